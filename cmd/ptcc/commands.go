@@ -1,0 +1,21 @@
+package main
+
+import "github.com/urfave/cli/v2"
+
+// commands lists every command, in the order that help shows them.
+func commands() []*cli.Command {
+	return []*cli.Command{
+		// Build an artifact and read it back.
+
+		// Run programs.
+
+		// Check preludes.
+
+		// Compare and draw preludes.
+
+		// Connect to agents and tools.
+
+		// Set up a shell.
+		completionCommand(),
+	}
+}

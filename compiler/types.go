@@ -1,0 +1,23 @@
+package compiler
+
+import "github.com/ptcc-dev/ptcc/compiler/internal/model"
+
+// A Source is one file of a prelude: a Name for diagnostics, and its Data as saved.
+type Source = model.Source
+
+// A Diagnostic is one finding: its Severity, Code, Message and Hint, its File and Pos,
+// and the Text of that file.
+type Diagnostic = model.Diagnostic
+
+// A Catalog says which upstream tools exist. Its JSON form is the file that
+// `ptcc catalog` writes:
+//
+//	{"servers": {"crm": {"tools": {"get_user": {"effect": "read", "input_schema": {...}}}}}}
+type Catalog = model.Catalog
+
+// A CatalogServer holds the Tools of one upstream server, by name.
+type CatalogServer = model.CatalogServer
+
+// A CatalogTool holds a tool's InputSchema and its Effect: "read" for a read-only tool,
+// "write" for a destructive one, or "unknown".
+type CatalogTool = model.CatalogTool
