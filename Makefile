@@ -1,0 +1,48 @@
+# build, test, bench and golden need only Go. dist also needs GNU tar, zip and sha256sum.
+
+VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo devel)
+PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
+MODULES := $(dir $(wildcard go.mod */go.mod))
+
+# The tag drops the command library's man-page writer, and its cost at every start.
+BUILD := go build -trimpath -tags urfave_cli_no_docs
+STAMP := -X github.com/ptcc-dev/ptcc/cmd/ptcc/internal/frame.release=$(VERSION)
+
+.PHONY: build test lint bench golden dist clean
+
+build:
+	CGO_ENABLED=0 $(BUILD) -ldflags '$(STAMP)' -o ptcc ./cmd/ptcc
+
+test:
+	go test ./...
+
+lint:
+	linter=$$(go tool -modfile=.ci/lint.mod -n golangci-lint) && for module in $(MODULES); do \
+		(cd $$module && go vet ./... && "$$linter" run --config '$(CURDIR)/.golangci.yml') || exit; \
+	done
+
+bench:
+	go test -run '^$$' -bench . -benchmem ./...
+	cd bench && go run .
+
+golden:
+	UPDATE_GOLDEN=1 go test -count=1 ./...
+
+# Names, times, owners and modes are fixed, so that one commit always gives the same archives.
+dist:
+	rm -rf dist
+	set -e; export TZ=UTC LC_ALL=C; for platform in $(PLATFORMS); do \
+		os=$${platform%/*}; arch=$${platform#*/}; name=ptcc_$(VERSION)_$${os}_$$arch; \
+		mkdir -p dist/$$name; \
+		CGO_ENABLED=0 GOOS=$$os GOARCH=$$arch $(BUILD) -buildvcs=false -ldflags '-s -w $(STAMP)' -o dist/$$name/ ./cmd/ptcc; \
+		cp LICENSE README.md dist/$$name; \
+		chmod -R u=rwX,go=rX dist/$$name; \
+		touch -t 200001010000 dist/$$name dist/$$name/*; \
+		if [ $$os = windows ]; then (cd dist && zip -qX $$name.zip $$name/*); \
+		else tar -C dist --format=ustar --sort=name --owner=0 --group=0 --numeric-owner -I 'gzip -n' -cf dist/$$name.tar.gz $$name; fi; \
+		rm -r dist/$$name; \
+	done; \
+	cd dist && sha256sum ptcc_* > checksums.txt
+
+clean:
+	rm -rf ptcc dist
