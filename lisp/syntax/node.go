@@ -27,6 +27,7 @@ const (
 	Quote    // 'form
 	VarQuote // #'name
 	Discard  // #_form, only when comments are kept
+	Tagged   // ^hint form or #inst "...", only when comments are kept
 )
 
 // A Node is one form.
@@ -37,6 +38,35 @@ type Node struct {
 	// Text is an atom's content: a string or character with its escapes resolved, a
 	// regex's pattern, a keyword without its colon, a whole symbol, or a number in
 	// the decimal form that strconv reads.
+	//
+	// For the other kinds it is the spelling of the opener, such as "(", "#{" or
+	// "#:user{". #inst "..." is read as a List that calls java.time.Instant/parse,
+	// with InstTag as its Text.
 	Text  string
 	Items []Node
 }
+
+// InstTag is the Text of a node that was written as #inst "...".
+const InstTag = "#inst"
+
+// IsAtom reports whether nodes of this kind never have Items.
+func (k Kind) IsAtom() bool { return k < List }
+
+// IsPrefix reports whether the kind is a mark before a form, and so has no closing bracket.
+func (k Kind) IsPrefix() bool { return k >= Quote }
+
+// Closer is the bracket that ends a node of this kind, or 0 when there is none.
+func (k Kind) Closer() byte {
+	switch k {
+	case List, ShortFn:
+		return ')'
+	case Vector:
+		return ']'
+	case Map, Set:
+		return '}'
+	}
+	return 0
+}
+
+// IsTrivia reports whether the node is a comment or a discarded form.
+func (n *Node) IsTrivia() bool { return n.Kind == Comment || n.Kind == Discard }
