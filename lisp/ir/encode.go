@@ -55,11 +55,12 @@ type encoder struct {
 	builtins     []string
 	builtinIndex map[string]int
 
-	out   []byte
-	line  int32
-	scope []int64 // the numbers of the bindings in scope
-	level []int   // by binding number, its place in scope
-	fault string
+	out         []byte
+	line        int32
+	expressions int
+	scope       []int64 // the numbers of the bindings in scope
+	level       []int   // by binding number, its place in scope
+	fault       string
 }
 
 func appendCount(out []byte, n int) []byte { return binary.AppendUvarint(out, uint64(n)) }
@@ -76,9 +77,12 @@ func appendFlag(out []byte, set bool) []byte {
 }
 
 func (e *encoder) definition(d *Definition) {
-	e.out, e.line, e.scope = e.out[:0], 0, e.scope[:0]
+	e.out, e.line, e.scope, e.expressions = e.out[:0], 0, e.scope[:0], 0
 	e.level = slices.Grow(e.level[:0], d.Bindings)[:d.Bindings]
 	e.expression(&d.Body, 1)
+	if e.expressions > maxExpressions {
+		e.fault = fmt.Sprintf("it has more than %d expressions or elements", maxExpressions)
+	}
 }
 
 func (e *encoder) count(n int)      { e.out = appendCount(e.out, n) }
@@ -100,6 +104,7 @@ func (e *encoder) expression(n *Node, depth int) {
 		e.fault = fmt.Sprintf("it is nested more than %d deep", MaxDepth)
 		return
 	}
+	e.expressions++
 	e.out = append(e.out, byte(n.Op))
 	switch n.Op {
 	case Nil, True, False, If:
@@ -198,6 +203,7 @@ func (e *encoder) function(n *Node, depth int) {
 		clause := &n.Kids[i]
 		params := len(clause.Kids) - 1
 		e.count(params)
+		e.expressions += params
 		for p := range params {
 			e.out = appendFlag(e.out, clause.Int != 0 && p == params-1)
 			e.bind(&clause.Kids[p])

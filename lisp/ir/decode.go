@@ -1,0 +1,251 @@
+package ir
+
+import (
+	"encoding/binary"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/ptcc-dev/ptcc/lisp/diag"
+)
+
+// One walk both verifies and decodes, so the two cannot disagree. Each function
+// here fills in the node that it is given, or only checks when that is nil.
+
+// notTail stands for the number of values of a Recur where none may stand.
+const notTail = -1
+
+func (r *reader) definition(e *Entry, root *Node) {
+	r.data, r.at, r.line, r.scope, r.expressions = e.body, 0, 0, 0, 0
+	r.expression(root, 1, notTail)
+	r.end()
+	if r.expressions > maxExpressions {
+		r.fail("there are too many expressions")
+	}
+}
+
+// expression reads one expression. In tail position, recur is the number of values that a Recur must give.
+func (r *reader) expression(n *Node, depth, recur int) {
+	if depth > MaxDepth {
+		r.fail("the tree is nested too deeply")
+	}
+	r.expressions++
+	var (
+		op     = Op(r.byte())
+		line   int32
+		number int64
+		text   string
+		kids   int
+		tails  int // how many of the last kids are in tail position
+	)
+	switch op {
+	case Nil, True, False:
+	case Int:
+		number = r.signed()
+	case BigInt:
+		if text = r.text(); !isBigInt(text) {
+			r.fail("a big integer is not a decimal number beyond 64 bits")
+		}
+	case Float:
+		if bits := r.take(8); bits != "" {
+			number = int64(binary.LittleEndian.Uint64([]byte(bits)))
+		}
+	case String, Keyword, Symbol, Regex, Data:
+		text = r.text()
+	case Vector, Set:
+		kids = r.count()
+	case Map:
+		kids = 2 * r.count()
+	case Local:
+		if level := r.index(r.scope, "a local is not in scope"); n != nil {
+			number = r.numbers[level]
+		}
+	case Builtin:
+		if index := r.index(len(r.code.Builtins), "a builtin is not in the table"); n != nil {
+			text = r.code.Builtins[index]
+		}
+	case Ref:
+		if number = int64(r.index(len(r.code.Entries), "a ref names no definition")); n == nil {
+			r.facts.Refs = append(r.facts.Refs, int(number))
+		}
+	case Var:
+		line, number, text = r.position(), r.flag(), r.text()
+	case Tool:
+		if line, text = r.position(), r.text(); n == nil {
+			r.facts.useTool(text, diag.Pos{Line: line})
+			r.callsUpstream = r.callsUpstream || text == ToolCall
+		}
+	case Call:
+		line, kids = r.position(), 1+r.count()
+	case If:
+		kids, tails = 3, 2
+	case Do, Or, And:
+		if kids, tails = r.count(), 1; kids == 0 {
+			r.fail("a do, or or and is empty")
+		}
+	case Def:
+		line, number, text, kids = r.position(), r.flag(), r.text(), 1
+	case Recur:
+		if kids = r.count(); kids != recur {
+			r.fail("a recur is not in tail position, or has the wrong number of values")
+		}
+	case Let, LetFn, Loop, For:
+		r.block(op, n, depth, recur)
+		return
+	case Fn:
+		r.function(n, depth)
+		return
+	default:
+		r.fail("the tag " + strconv.Itoa(int(op)) + " is not that of an expression")
+	}
+	if n != nil {
+		n.Op, n.Pos.Line, n.Int, n.Text = op, line, number, text
+		r.giveKids(n, kids)
+	}
+	for i := 0; i < kids && r.fault == ""; i++ {
+		if i < kids-tails {
+			r.expression(kid(n, i), depth+1, notTail)
+		} else {
+			r.expression(kid(n, i), depth+1, recur)
+		}
+	}
+}
+
+func isBigInt(text string) bool {
+	digits := strings.TrimPrefix(text, "-")
+	if digits == "" || digits[0] == '0' || strings.Trim(digits, "0123456789") != "" {
+		return false
+	}
+	_, err := strconv.ParseInt(text, 10, 64)
+	return err != nil
+}
+
+func kid(n *Node, i int) *Node {
+	if n == nil {
+		return nil
+	}
+	return &n.Kids[i]
+}
+
+func (r *reader) giveKids(n *Node, count int) {
+	if count > 0 {
+		n.Kids = r.nodes(count)
+	}
+}
+
+func (r *reader) build(n *Node, op Op, line int32, number int64, kids int) {
+	if n != nil {
+		n.Op, n.Pos.Line, n.Int = op, line, number
+		r.giveKids(n, kids)
+	}
+}
+
+// bind brings one more binding into scope, and gives its binder the next number.
+func (r *reader) bind(binder *Node) {
+	if binder != nil {
+		binder.Int = int64(r.bindings)
+		r.bindings++
+		r.numbers = append(r.numbers[:r.scope], binder.Int)
+	}
+	r.scope++
+}
+
+// block reads a form whose kids are steps and then a body.
+func (r *reader) block(op Op, n *Node, depth, recur int) {
+	var dropsResults int64
+	if op == For {
+		dropsResults = r.flag()
+	}
+	outer, steps := r.scope, r.count()
+	r.build(n, op, 0, dropsResults, steps+1)
+	switch op {
+	case LetFn:
+		for i := range steps {
+			r.bind(kid(n, i))
+		}
+	case Loop:
+		recur = steps
+	case For:
+		if recur = notTail; steps == 0 || !r.next(Each) {
+			r.fail("a for does not begin with a collection")
+		}
+	}
+	for i := 0; i < steps && r.fault == ""; i++ {
+		r.step(op, kid(n, i), depth+1)
+	}
+	r.expression(kid(n, steps), depth+1, recur)
+	r.scope = outer
+}
+
+func (r *reader) next(op Op) bool { return r.at < len(r.data) && Op(r.data[r.at]) == op }
+
+func (r *reader) step(block Op, n *Node, depth int) {
+	op, line := Bind, int32(0)
+	if block == For {
+		switch op = Op(r.byte()); op {
+		case Each:
+			line = r.position()
+		case Bind, When, While:
+		default:
+			r.fail("a for has a step of an unknown kind")
+		}
+	}
+	if n != nil {
+		r.build(n, op, line, n.Int, 1) // a LetFn has numbered it already
+	}
+	if block == LetFn && !r.next(Fn) {
+		r.fail("a letfn binds something that is not a fn")
+	}
+	r.expression(kid(n, 0), depth+1, notTail)
+	if block != LetFn && (op == Bind || op == Each) {
+		r.bind(n)
+	}
+}
+
+// variadicArity stands for the arity of a clause whose last parameter takes the rest.
+const variadicArity = -1
+
+func (r *reader) function(n *Node, depth int) {
+	line, name, clauses := r.position(), r.text(), r.count()
+	if clauses == 0 {
+		r.fail("a fn has no clause")
+	}
+	if r.build(n, Fn, line, 0, clauses); n != nil {
+		n.Text = name
+	}
+	enclosing := len(r.arities)
+	for i := 0; i < clauses && r.fault == ""; i++ {
+		params, variadic := r.clause(kid(n, i), depth+1)
+		arity := params
+		if variadic {
+			arity = variadicArity
+		}
+		if slices.Contains(r.arities[enclosing:], arity) {
+			r.fail("two clauses of a fn have the same arity")
+		}
+		r.arities = append(r.arities, arity)
+		r.lastFn.clauses, r.lastFn.params, r.lastFn.variadic = clauses, params, variadic
+	}
+	r.arities = r.arities[:enclosing]
+}
+
+func (r *reader) clause(n *Node, depth int) (params int, variadic bool) {
+	outer := r.scope
+	params = r.count()
+	r.expressions += params
+	r.build(n, Clause, 0, 0, params+1)
+	for i := range params {
+		if variadic {
+			r.fail("a parameter follows the one that takes the rest")
+		}
+		variadic = r.flag() != 0
+		r.build(kid(n, i), Local, 0, 0, 0)
+		r.bind(kid(n, i))
+	}
+	if variadic && n != nil {
+		n.Int = 1
+	}
+	r.expression(kid(n, params), depth+1, params)
+	r.scope = outer
+	return params, variadic
+}
