@@ -1,0 +1,156 @@
+package analyze
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/ptcc-dev/ptcc/lisp/diag"
+	"github.com/ptcc-dev/ptcc/lisp/ir"
+	"github.com/ptcc-dev/ptcc/lisp/syntax"
+)
+
+const unbounded = -1
+
+// unresolved is a use of a name that is a fault unless a def for it follows.
+type unresolved struct {
+	symbol syntax.Node
+	locals []string
+}
+
+// global resolves a name that no local binds.
+func (a *Analyzer) global(name string) (Target, bool) {
+	if len(name) > len("tool/") && name[4] == '/' {
+		switch name[:4] {
+		case "tool":
+			return Target{Op: ir.Tool, Name: name[5:], MaxArgs: unbounded}, true
+		case "data":
+			return Target{Op: ir.Data, Name: name[5:], MaxArgs: unbounded}, true
+		}
+	}
+	target, found := a.scope.Lookup(name)
+	if found && target.Op == ir.Ref && !a.isProgram {
+		return target, true // a def in a body binds in the session, and hides no sibling
+	}
+	if a.defined != nil && a.defined[name] || !found && a.isProgram && isHistory(name) {
+		return Target{Op: ir.Var, Name: name, MaxArgs: unbounded}, true
+	}
+	return target, found
+}
+
+func isHistory(name string) bool { return name == "*1" || name == "*2" || name == "*3" }
+
+func isQualified(name string) bool { return strings.IndexByte(name, '/') > 0 }
+
+func (t *Target) node(pos diag.Pos) ir.Node {
+	if t.Op == ir.Ref {
+		return ir.Node{Op: ir.Ref, Pos: pos, Int: int64(t.Index)}
+	}
+	return ir.Node{Op: t.Op, Pos: pos, Text: t.Name}
+}
+
+func (a *Analyzer) useLocal(l *local, pos diag.Pos) ir.Node {
+	if l.number == unnumbered {
+		l.number = int32(a.newLocal(pos).Int)
+	}
+	return ir.Node{Op: ir.Local, Pos: pos, Int: int64(l.number)}
+}
+
+// symbol analyses a name that stands for its value.
+func (a *Analyzer) symbol(n *syntax.Node) ir.Node {
+	if l := a.locals.find(n.Text); l != nil {
+		return a.useLocal(l, n.Pos)
+	}
+	return a.globalValue(n)
+}
+
+func (a *Analyzer) globalValue(n *syntax.Node) ir.Node {
+	target, found := a.global(n.Text)
+	if !found {
+		return a.awaitDef(n)
+	}
+	if target.Op == ir.Builtin && isDiscovery(target.Name) {
+		a.invalid(n, "%s works in call position only", n.Text).Hintf("wrap it in a function: (fn [x] (%s x))", n.Text)
+	}
+	return target.node(n.Pos)
+}
+
+// varQuote analyses #'name, which looks past locals when the name means anything else.
+func (a *Analyzer) varQuote(n *syntax.Node) ir.Node {
+	if n.Kind != syntax.Symbol {
+		a.invalid(n, "#' needs a name, not %s", describe(n))
+		return ir.Node{}
+	}
+	if _, found := a.global(n.Text); found {
+		return a.globalValue(n)
+	}
+	return a.symbol(n)
+}
+
+// optional analyses a name that a program's `or` tests, and that need not be defined.
+func (a *Analyzer) optional(n *syntax.Node) ir.Node {
+	if a.locals.find(n.Text) == nil && !isQualified(n.Text) {
+		if target, found := a.global(n.Text); !found || target.Op == ir.Var {
+			return ir.Node{Op: ir.Var, Pos: n.Pos, Text: n.Text, Int: 1}
+		}
+	}
+	return a.symbol(n)
+}
+
+func (a *Analyzer) awaitDef(n *syntax.Node) ir.Node {
+	use := unresolved{symbol: *n}
+	if len(a.unresolved) < 10*maxFaults {
+		use.locals = a.locals.innermost()
+	}
+	a.unresolved = append(a.unresolved, use)
+	return ir.Node{Op: ir.Var, Pos: n.Pos, Text: n.Text}
+}
+
+func (a *Analyzer) reportUnresolved() {
+	var defined []string
+	for i := 0; i < len(a.unresolved) && len(a.faults) < maxFaults; i++ {
+		use := &a.unresolved[i]
+		n := &use.symbol
+		if a.defined[n.Text] {
+			continue
+		}
+		if form, ok := FindForm(n.Text); ok {
+			a.invalid(n, "%s is a special form, not a value", n.Text).Hint = form.asValueHint()
+			continue
+		}
+		if defined == nil {
+			defined = slices.Sorted(maps.Keys(a.defined))
+		}
+		fault := a.scope.Explain(n.Text, append(use.locals, defined...))
+		if _, ok := placeholder(n.Text); ok {
+			fault.Hint = "% stands for an argument only inside #(...)"
+		}
+		a.report(fault.At(n.Pos, n.End-n.Start))
+	}
+}
+
+// isDiscovery says whether a builtin inspects the prelude, and so is no value.
+func isDiscovery(builtin string) bool {
+	return takesRef(builtin) || builtin == "apropos" || builtin == "all-ns"
+}
+
+// takesRef says whether a builtin's first argument may be a bare name.
+func takesRef(builtin string) bool {
+	switch builtin {
+	case "doc", "source", "meta", "dir", "ns-publics", "ns-name":
+		return true
+	}
+	return false
+}
+
+// refArgument analyses the name given to a discovery form. A local stands for its value,
+// so that a program can walk over refs.
+func (a *Analyzer) refArgument(n *syntax.Node) ir.Node {
+	if n.Kind == syntax.VarQuote && len(n.Items) == 1 {
+		return a.quoted(&n.Items[0])
+	}
+	if n.Kind == syntax.Symbol && a.locals.find(n.Text) == nil {
+		return a.quoted(n)
+	}
+	return a.expr(n, notTail)
+}
