@@ -11,6 +11,8 @@ const (
 	width = 100
 	// lastHang is the last column where a form of several lines may start beside its head or key.
 	lastHang = 50
+	// shortBindings is the widest that several bindings may be and share a line.
+	shortBindings = 32
 	// lastIndent and maxTrail leave room on a line however deep the nesting,
 	// and keep the output's size linear.
 	lastIndent = 64
@@ -52,7 +54,7 @@ func (l *layout) breakTo(column int) { l.newline(min(column, lastIndent)) }
 
 // form writes n where the page stands.
 func (l *layout) form(n *syntax.Node, r role, trail int) {
-	if l.fitsAt(l.used(), n, trail) {
+	if l.fitsAt(l.used(), n, trail) && (r != bindings || len(n.Items) <= 2 || roomAfter(l.source, n, shortBindings) >= 0) {
 		l.flat(n)
 	} else {
 		l.broken(n, r, trail)
@@ -231,6 +233,11 @@ func (c *collection) writePair(i int) {
 	}
 	c.startLine(i)
 	c.writeItem(i)
+	if c.role == bindings && key.Kind == syntax.Keyword && key.Text == "let" {
+		l.space()
+		l.form(value, bindings, trail)
+		return
+	}
 	if c.open && c.fitsBeside(i+1) {
 		l.space()
 		l.flat(value)

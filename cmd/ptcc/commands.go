@@ -10,6 +10,7 @@ func commands() []*cli.Command {
 		// Run programs.
 
 		// Check preludes.
+		fmtCommand(),
 
 		// Compare and draw preludes.
 

@@ -21,17 +21,31 @@ func Decode(raw []byte) (string, *diag.Diagnostic) {
 	if strings.IndexByte(text, '\r') >= 0 {
 		text = strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
 	}
-	if utf8.ValidString(text) && strings.IndexByte(text, 0) < 0 {
-		return text, nil
+	bad := firstInvalid(text)
+	if nul := strings.IndexByte(text, 0); nul >= 0 && (bad < 0 || nul < bad) {
+		bad = nul
 	}
-	pos := diag.Pos{Line: 1, Column: 1}
-	for i, r := range text {
-		if r == 0 || r == utf8.RuneError && !strings.HasPrefix(text[i:], "\uFFFD") {
-			return strings.ToValidUTF8(text, "\uFFFD"), badByte(text[i]).At(pos, 0)
-		}
-		if pos.Column++; r == '\n' {
-			pos = diag.Pos{Line: pos.Line + 1, Column: 1}
-		}
+	if bad >= 0 {
+		return strings.ToValidUTF8(text, "\uFFFD"), badByte(text[bad]).At(PosAfter(text[:bad]), 0)
 	}
 	return text, nil
+}
+
+// firstInvalid returns the offset of the first byte that is not UTF-8, or -1.
+func firstInvalid(text string) int {
+	if !utf8.ValidString(text) {
+		for i, r := range text {
+			if r == utf8.RuneError && !strings.HasPrefix(text[i:], "\uFFFD") {
+				return i
+			}
+		}
+	}
+	return -1
+}
+
+// PosAfter returns the position that follows the first part of a text.
+func PosAfter(start string) diag.Pos {
+	p := Parser{source: start, cursor: startOfText()}
+	p.advance(len(start))
+	return p.pos()
 }

@@ -29,11 +29,12 @@ func (p *Parser) scanUnusualName(kind Kind, text string, end int) bool {
 			break // it is JSON's colon, which stands for no form
 		}
 		p.push(Symbol, "_", end)
+	case kind == Keyword && text[0] == ':' && len(text) > 1 && !strings.ContainsAny(text[1:], ":/") && len(p.namespace) <= maxNamespace:
+		p.pushSpanning(Keyword, p.namespace+"/"+text[1:], end)
 	case kind == Keyword && text[0] == ':':
-		p.reject(parseError("%s: auto-resolved keywords are not supported", spelling).
-			Hintf("write :%s", strings.TrimLeft(spelling, ":")), end)
+		p.reject(parseError("%s cannot be resolved", spelling).Hintf("write :name, or the keyword in full: :namespace/name"), end)
 	case strings.HasSuffix(text, ":"):
-		p.reject(parseError("%s: a name cannot end with a colon", spelling).
+		p.reject(parseError("the name %s ends with a colon", spelling).
 			Hintf("a keyword has its colon first: :%s", strings.Trim(spelling, ":")), end)
 	case strings.HasSuffix(text, "/") && text != "/" && !strings.HasSuffix(text, "//"):
 		p.reject(parseError("%s has no name after its slash", spelling).Hintf("write namespace/name, with no space"), end)

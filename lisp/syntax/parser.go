@@ -14,9 +14,14 @@ const (
 	maxPending = 2_000_000  // items in the collections that are open at one time
 	maxHeld    = 10_000_000 // nodes held at one time
 	maxErrors  = 100
+
+	maxNamespace = 200 // bytes that ::name and #:namespace{...} copy into each keyword
 )
 
-const largestSlab = 2048 // nodes
+const (
+	largestSlab = 2048    // nodes
+	largestKept = 1 << 20 // bytes of the longest text whose memory serves the next
+)
 
 // A Parser reads texts, one at a time and on one goroutine, and reuses its memory.
 // The zero value is ready.
@@ -24,7 +29,8 @@ type Parser struct {
 	// KeepComments keeps Comment, Discard and Tagged nodes, for a formatter.
 	KeepComments bool
 
-	source string
+	source    string
+	namespace string // that of ::name, which the last ns form sets
 	cursor
 
 	pending []Node  // finished forms whose collection is still open
@@ -47,6 +53,8 @@ type cursor struct {
 	// continuation byte, so that columns count code points.
 	origin int
 }
+
+func startOfText() cursor { return cursor{line: 1, origin: -1} }
 
 func (c *cursor) pos() diag.Pos { return diag.Pos{Line: c.line, Column: int32(c.offset - c.origin)} }
 
@@ -76,8 +84,10 @@ func (p *Parser) Parse(source string) ([]Node, []*diag.Diagnostic) {
 
 // Reset starts on a text, to be read with Next. It overwrites all earlier nodes.
 func (p *Parser) Reset(source string) {
-	p.Release()
-	p.source, p.cursor = source, cursor{line: 1, origin: -1}
+	if p.Release(); len(p.source) > largestKept {
+		p.pending, p.slabs = nil, nil
+	}
+	p.source, p.namespace, p.cursor = source, "user", startOfText()
 	p.pending, p.open = p.pending[:0], p.open[:0]
 	p.faults, p.stopped, p.clues = nil, false, clues{}
 	if len(source) > MaxSource {
@@ -110,11 +120,18 @@ func (p *Parser) readForm() bool {
 		p.clues.outdent, p.clues.restart = outdent{}, cursor{}
 		p.scanForm()
 		if len(p.pending) > base && len(p.faults) == faults && !p.clues.adrift {
+			p.noteNamespace(&p.pending[base])
 			return true
 		}
 		p.pending, p.open = p.pending[:base], p.open[:0]
 	}
 	return false
+}
+
+func (p *Parser) noteNamespace(form *Node) {
+	if items := form.Items; form.Kind == List && len(items) > 1 && items[0].Text == "ns" && items[1].Kind == Symbol {
+		p.namespace = items[1].Text
+	}
 }
 
 // push adds the atom that runs from the cursor to end, and moves past it.
@@ -135,12 +152,12 @@ func (p *Parser) newNode() *Node {
 
 func (p *Parser) growPending() {
 	count := len(p.pending)
-	room := max(count, min(len(p.source)/2+1, 32))
+	size := min(max(2*count, min(len(p.source)/2+1, 32)), maxPending)
 	if count >= maxPending {
 		p.tooManyForms()
-		room = 1
+		size = count + MaxDepth // the forms in hand are still finished
 	}
-	p.pending = slices.Grow(p.pending, min(room, maxPending))
+	p.pending = append(make([]Node, 0, size), p.pending...)
 }
 
 // allocate returns room for the items of one collection.

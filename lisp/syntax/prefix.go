@@ -36,22 +36,24 @@ func (p *Parser) scanDispatch() bool {
 func (p *Parser) scanTag() bool {
 	end, plain := p.tokenEnd(p.offset)
 	tag := p.source[p.offset:end]
-	fault := parseError("%s is not supported", shorten(tag))
-	switch {
+	switch namespace, isMap := strings.CutPrefix(tag, "#:"); {
 	case tag == "##Inf" || tag == "##-Inf" || tag == "##NaN":
 		p.push(Float, tag[2:], end)
-		return true
-	case strings.HasPrefix(tag, "##"):
-		p.reject(fault.Hintf("the symbolic values are ##Inf, ##-Inf and ##NaN"), end)
 		return true
 	case tag == InstTag:
 		p.begin(Tagged, len(tag), 1)
 		return false
+	case isMap && plain && namespace != "" && len(namespace) <= maxNamespace &&
+		!strings.ContainsAny(namespace, ":/") && strings.HasPrefix(p.source[end:], "{"):
+		p.begin(Map, len(tag)+1, 0)
+		return false
+	}
+	fault := parseError("%s is not supported", shorten(tag))
+	switch {
+	case strings.HasPrefix(tag, "##"):
+		p.reject(fault.Hintf("the symbolic values are ##Inf, ##-Inf and ##NaN"), end)
+		return true
 	case strings.HasPrefix(tag, "#:"):
-		if plain && len(tag) > 2 && !strings.ContainsAny(tag[2:], ":/") && strings.HasPrefix(p.source[end:], "{") {
-			p.begin(Map, len(tag)+1, 0)
-			return false
-		}
 		fault.Hintf("write #:namespace{:key 1}, or each key in full: {:namespace/key 1}")
 	case strings.HasPrefix(tag, "#?"):
 		fault.Hintf("there are no reader conditionals; write the form itself")
@@ -97,11 +99,11 @@ func (p *Parser) refuseMacro(mark byte) {
 func (p *Parser) feedPrefixes() bool {
 	for len(p.open) > 0 {
 		f := &p.open[len(p.open)-1]
-		if f.wanted == 0 || len(p.pending) == int(f.base) {
+		if f.wanted == 0 {
 			return false
 		}
 		if f.wanted--; f.wanted > 0 {
-			p.checkHint(&p.pending[len(p.pending)-1])
+			p.checkHint(f, &p.pending[len(p.pending)-1])
 			return false
 		}
 		n := p.finish()
@@ -128,12 +130,13 @@ func (p *Parser) reportAt(n *Node, fault *diag.Diagnostic) {
 
 // checkHint accepts metadata that can be dropped without changing what a prelude
 // means or publishes, which is a type hint.
-func (p *Parser) checkHint(hint *Node) {
-	switch hint.Kind {
-	case Symbol, String:
-	case Keyword:
+func (p *Parser) checkHint(caret *frame, hint *Node) {
+	switch isName := hint.Kind == Symbol || hint.Kind == String; {
+	case hint.Start != caret.body || !isName && hint.Kind != Keyword && hint.Kind != Map:
+		p.report(parseError("^ must be followed at once by a type hint").At(caret.pos, 1).Hintf("for a power, write (Math/pow x y)"))
+	case hint.Kind == Keyword || hint.Text == "private":
 		p.checkHintKey(hint)
-	case Map:
+	case hint.Kind == Map:
 		isKey := true
 		for i := range hint.Items {
 			if item := &hint.Items[i]; !item.IsTrivia() {
@@ -143,8 +146,6 @@ func (p *Parser) checkHint(hint *Node) {
 				isKey = !isKey
 			}
 		}
-	default:
-		p.reportAt(hint, parseError("^ must be followed by a type hint").Hintf("for a power, write (Math/pow x y)"))
 	}
 }
 

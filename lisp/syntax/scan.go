@@ -248,13 +248,12 @@ func (p *Parser) pushSpanning(kind Kind, text string, end int) {
 
 // advance moves the cursor to end, counting lines and code points.
 func (p *Parser) advance(end int) {
-	for i := p.offset; i < end; i++ {
-		if c := p.source[i]; c == '\n' {
-			p.line++
-			p.origin = i
-		} else if !utf8.RuneStart(c) {
-			p.origin++
-		}
+	text := p.source[p.offset:end]
+	if breaks := strings.Count(text, "\n"); breaks > 0 {
+		last := strings.LastIndexByte(text, '\n')
+		p.line += int32(breaks)
+		p.origin, text = p.offset+last, text[last+1:]
 	}
+	p.origin += len(text) - utf8.RuneCountInString(text)
 	p.offset = end
 }

@@ -35,13 +35,8 @@ func (p *Parser) scanQuoted(kind Kind, start int) {
 	if strings.IndexByte(text, '\n') >= 0 {
 		p.noteLongString(text, end+1)
 	}
-	if !utf8.ValidString(text) {
-		for i, r := range text {
-			if r == utf8.RuneError && !strings.HasPrefix(text[i:], "\uFFFD") {
-				p.reportAhead(badByte(text[i]), start+i, 1)
-				break
-			}
-		}
+	if bad := firstInvalid(text); bad >= 0 {
+		p.reportAhead(badByte(text[bad]), start+bad, 1)
 	}
 	if kind == String && strings.IndexByte(text, '\\') >= 0 {
 		text = p.unescape(text, start)
