@@ -143,8 +143,12 @@ func (d *defaults) of(name string) *syntax.Node {
 // bindMap binds in Clojure's order, which a default can observe: :as, then the
 // entries that name their key, then those of :keys, :strs and :syms.
 func (a *Analyzer) bindMap(pattern *syntax.Node, value ir.Node) {
-	source := a.hold(a.callBuiltin(builtinAsMap, pattern.Pos, value))
 	items := pattern.Items
+	// {x 0, y 1} indexes a vector, which must not be read as keyword arguments.
+	if len(items) < 2 || items[1].Kind != syntax.Integer {
+		value = a.callBuiltin(builtinAsMap, pattern.Pos, value)
+	}
+	source := a.hold(value)
 	var or defaults
 	for i := 0; i+1 < len(items); i += 2 {
 		if isKeyword(&items[i], "as") {
