@@ -68,30 +68,43 @@ func (g *Graph) Reverse() *Graph {
 
 // Paths holds a shortest path to each node that a search reached.
 type Paths struct {
+	graph    *Graph
 	previous []int // 1 + the node before; a root has itself, and 0 is not reached
+	order    []int
 }
 
 // Search finds the nodes that the roots reach, the roots included. If enter is
 // not nil, the search keeps out of the nodes for which it is false, roots too.
 func (g *Graph) Search(roots []int, enter func(node int) bool) Paths {
-	previous := make([]int, g.Len())
-	queue := make([]int, 0, g.Len())
+	return Paths{graph: g, previous: make([]int, g.Len())}.Again(roots, enter)
+}
+
+// Again is a new Search of the same graph in p's memory, after which p must not be used.
+// It costs only what the two searches reach, however large the graph.
+func (p Paths) Again(roots []int, enter func(node int) bool) Paths {
+	for _, node := range p.order {
+		p.previous[node] = 0
+	}
+	p.order = p.order[:0]
 	visit := func(node, from int) {
-		if previous[node] == 0 && (enter == nil || enter(node)) {
-			previous[node] = from + 1
-			queue = append(queue, node)
+		if p.previous[node] == 0 && (enter == nil || enter(node)) {
+			p.previous[node] = from + 1
+			p.order = append(p.order, node)
 		}
 	}
 	for _, root := range roots {
 		visit(root, root)
 	}
-	for i := 0; i < len(queue); i++ {
-		for _, callee := range g.Callees(queue[i]) {
-			visit(callee, queue[i])
+	for i := 0; i < len(p.order); i++ {
+		for _, callee := range p.graph.Callees(p.order[i]) {
+			visit(callee, p.order[i])
 		}
 	}
-	return Paths{previous}
+	return p
 }
+
+// Nodes returns the nodes that were reached, nearest first. The caller must not change them.
+func (p Paths) Nodes() []int { return p.order }
 
 // Reached reports whether the search reached the node.
 func (p Paths) Reached(node int) bool { return p.previous[node] != 0 }

@@ -160,9 +160,10 @@ func (r *reader) block(op Op, n *Node, depth, recur int) {
 	r.build(n, op, 0, dropsResults, steps+1)
 	switch op {
 	case LetFn:
-		for i := range steps {
+		for i := 0; i < steps && n != nil; i++ {
 			r.bind(kid(n, i))
 		}
+		r.scope = outer + steps
 	case Loop:
 		recur = steps
 	case For:

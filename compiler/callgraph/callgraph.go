@@ -1,0 +1,129 @@
+// Package callgraph rebuilds from an artifact which definition calls which, and
+// what each one needs of its own. Comparing and drawing preludes both stand on
+// it, so they give the same answers for sources as for a shipped artifact.
+//
+// Calls and tools are read from the stored code. What an author only declares,
+// and what a constant was computed from, are read from the source index.
+//
+// It is not part of the supported API.
+package callgraph
+
+import (
+	"fmt"
+	"slices"
+	"sort"
+	"strings"
+
+	"github.com/ptcc-dev/ptcc/artifact"
+	"github.com/ptcc-dev/ptcc/lisp/ir"
+	"github.com/ptcc-dev/ptcc/lisp/syntax"
+	"github.com/ptcc-dev/ptcc/reachability"
+)
+
+// A Prelude is an artifact with its call graph. Calls, Code and Definitions share their indexes.
+type Prelude struct {
+	Artifact    *artifact.Artifact
+	Code        *ir.Code
+	Calls       *reachability.Graph
+	Definitions []Definition // sorted by Ref
+}
+
+// A Definition is an export, or a private that one reaches.
+type Definition struct {
+	Ref     string
+	Export  *artifact.Export // nil for a private
+	Needs   []string         // the ids that its own body names or its own :requires lists, sorted
+	Dynamic int              // how many of its uses of tool/call have no literal target
+	source  string
+}
+
+// Of builds the call graph of an artifact.
+func Of(a *artifact.Artifact) (*Prelude, error) {
+	p := &Prelude{Artifact: a, Definitions: make([]Definition, 0, len(a.Sources))}
+	inCode := reachability.NewGraph(len(a.Sources))
+	var err error
+	p.Code, err = ir.Verify(a.Code, func(facts *ir.Facts) {
+		inCode.Add(facts.Refs)
+		p.Definitions = append(p.Definitions, Definition{Needs: facts.AppendRequires(nil), Dynamic: len(facts.Dynamic)})
+	})
+	if err != nil {
+		return nil, fmt.Errorf("%w: %w", artifact.ErrDamaged, err)
+	}
+	if !slices.EqualFunc(p.Code.Entries, a.Sources, func(e ir.Entry, s artifact.Source) bool { return e.Ref == s.Ref }) {
+		return nil, fmt.Errorf("%w: its code and its source index list different definitions", artifact.ErrDamaged)
+	}
+	exports := a.Exports
+	for i, source := range a.Sources {
+		d := &p.Definitions[i]
+		d.Ref, d.source = source.Ref, source.Text
+		if len(exports) > 0 && exports[0].Ref == d.Ref {
+			d.Export, exports = &exports[0], exports[1:]
+		}
+		for _, id := range d.metadata("requires").Items {
+			d.Needs = append(d.Needs, id.Text)
+		}
+		slices.Sort(d.Needs)
+		d.Needs = slices.Compact(d.Needs)
+	}
+	p.Calls = reachability.NewGraph(len(a.Sources))
+	for i := range p.Definitions {
+		if p.Code.Entries[i].Constant {
+			p.Calls.Add(p.withDependencies(i, inCode.Callees(i)))
+		} else {
+			p.Calls.Add(inCode.Callees(i))
+		}
+	}
+	return p, nil
+}
+
+// Find returns the index of the definition with the given ref.
+func (p *Prelude) Find(ref string) (index int, found bool) {
+	return sort.Find(len(p.Definitions), func(i int) int { return strings.Compare(ref, p.Definitions[i].Ref) })
+}
+
+// withDependencies adds the refs in a constant's depends-on line, which its value no longer shows.
+func (p *Prelude) withDependencies(index int, callees []int) []int {
+	_, afterHeader, _ := strings.Cut(p.Definitions[index].source, "\n")
+	line, _, _ := strings.Cut(afterHeader, "\n")
+	list, found := strings.CutPrefix(line, ";; depends-on:")
+	if !found {
+		return callees
+	}
+	for word := range strings.FieldsSeq(list) {
+		if callee, found := p.Find(strings.TrimRight(word, "),")); found {
+			callees = append(callees, callee)
+		}
+	}
+	slices.Sort(callees)
+	return slices.Compact(callees)
+}
+
+// DeclaresWrite reports whether the definition's own metadata says :effect :write.
+func (d *Definition) DeclaresWrite() bool {
+	return d.metadata("effect").Text == string(artifact.Write)
+}
+
+// metadata returns the value of a key in the definition's metadata map, or a nil node.
+func (d *Definition) metadata(key string) syntax.Node {
+	if !strings.Contains(d.source, ":"+key) {
+		return syntax.Node{}
+	}
+	forms, faults := syntax.Parse(d.source)
+	if len(faults) > 0 || len(forms) != 1 {
+		return syntax.Node{}
+	}
+	// The map follows the name or the docstring, and is never the last item, which is a value.
+	items := forms[0].Items
+	at := 2
+	if at < len(items) && items[at].Kind == syntax.String {
+		at++
+	}
+	if at < len(items)-1 && items[at].Kind == syntax.Map {
+		for pair := range slices.Chunk(items[at].Items, 2) {
+			if len(pair) == 2 && pair[0].Kind == syntax.Keyword && pair[0].Text == key {
+				return pair[1]
+			}
+		}
+	}
+	return syntax.Node{}
+}
