@@ -72,7 +72,7 @@ func (f *indenter) collection(n *syntax.Node, r role) {
 	m := margins{role: r, isCall: isCall(n), inside: f.column()}
 	f.write(n.Text)
 	if !n.Kind.IsPrefix() {
-		m.inside = f.column()
+		m.inside += len(n.Text) // openers are ASCII
 	}
 	end, index := n.Start+int32(len(n.Text)), 0
 	for i := range n.Items {

@@ -152,7 +152,7 @@ func (p *Parser) newNode() *Node {
 
 func (p *Parser) growPending() {
 	count := len(p.pending)
-	size := min(max(2*count, min(len(p.source)/2+1, 32)), maxPending)
+	size := min(max(2*count, min(len(p.source)/5+3, 32)), maxPending)
 	if count >= maxPending {
 		p.tooManyForms()
 		size = count + MaxDepth // the forms in hand are still finished

@@ -128,7 +128,7 @@ func (p *Parser) begin(kind Kind, width int, wanted int32) {
 		p.tooDeep(pos)
 		return
 	case p.open == nil:
-		p.open = make([]frame, 0, min(len(p.source)/4+1, 16))
+		p.open = make([]frame, 0, min(len(p.source)/8+1, 16))
 	}
 	p.open = append(p.open, frame{
 		kind: kind, pos: pos, start: int32(start), body: int32(p.offset),

@@ -29,6 +29,7 @@ func (p *Parser) scanQuoted(kind Kind, start int) {
 	end := closingQuote(p.source, start)
 	if end < 0 {
 		p.unclosedString()
+		p.push(kind, "", len(p.source))
 		return
 	}
 	text := p.source[start:end]
