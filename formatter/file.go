@@ -111,7 +111,7 @@ func (f *indenter) separate(gap string, next *syntax.Node, indent int, needsSpac
 	switch {
 	case strings.IndexByte(gap, '\n') >= 0:
 		isComment = isComment && next.Pos == diag.Pos{Line: f.remark.was.Line + 1, Column: f.remark.was.Column} &&
-			f.remark.column > indent
+			f.remark.column > indent && f.remark.column <= maxIndent
 		if isComment {
 			indent = f.remark.column
 		}

@@ -136,9 +136,8 @@ func TestAnyFormReadsBackTheSame(t *testing.T) {
 }
 
 func FuzzRoundTrip(f *testing.F) {
-	input, err := os.ReadFile(goldens + "input.ptc")
-	require.NoError(f, err)
-	f.Add(input)
+	f.Add([]byte("(defn f \"é\n;; visibility:\" [x]\n(let [a #:b{:c ::d}] #(cond % #inst \"2024\")))"))
+	f.Add([]byte(strings.Repeat("x", 210) + " ; a\n" + strings.Repeat(" ", 211) + "; b"))
 	f.Add([]byte("(a ; b\n   ; c\n ' ;d\n #_e ^f g \\ ,\n)"))
 	f.Fuzz(func(t *testing.T, raw []byte) {
 		source, fault := syntax.Decode(raw)
