@@ -185,7 +185,7 @@ func TestFaults(t *testing.T) {
 // place, and that keeping comments changes no verdict.
 func FuzzParse(f *testing.F) {
 	for _, seed := range []string{
-		"(defn f \"é\nü\" [^T x] #(g % \\é 'y) ; c\n  #:a{:b #_1 2.5})", "(a [b\n(c \"d)\n(e \"f\")", `#inst "2024" #"\"" “a” 1/2 {"a": 1}`, `#inst"`,
+		"(defn f \"é\nü\" [^T x] #(g % \\é 'y) ; c\n  #:a{:b #_1 2.5})", "(a [b\n(c \"d)\n(e \"f\")", `#inst "2024" #"\"" “a” 1/2 {"a": 1}`, `#inst"`, "#'^T f",
 	} {
 		f.Add(seed)
 	}

@@ -107,7 +107,7 @@ func (p *Parser) feedPrefixes() bool {
 			return false
 		}
 		n := p.finish()
-		switch form := &n.Items[len(n.Items)-1]; {
+		switch form := unhinted(&n.Items[len(n.Items)-1]); {
 		case n.Kind == Discard:
 			if !p.KeepComments {
 				p.pending = p.pending[:len(p.pending)-1]
@@ -122,6 +122,14 @@ func (p *Parser) feedPrefixes() bool {
 		}
 	}
 	return true
+}
+
+// unhinted looks through the type hints that stay in the tree when comments are kept.
+func unhinted(n *Node) *Node {
+	for n.Kind == Tagged && n.Text != InstTag {
+		n = &n.Items[len(n.Items)-1]
+	}
+	return n
 }
 
 func (p *Parser) reportAt(n *Node, fault *diag.Diagnostic) {
@@ -141,7 +149,7 @@ func (p *Parser) checkHint(caret *frame, hint *Node) {
 		for i := range hint.Items {
 			if item := &hint.Items[i]; !item.IsTrivia() {
 				if isKey {
-					p.checkHintKey(item)
+					p.checkHintKey(unhinted(item))
 				}
 				isKey = !isKey
 			}
