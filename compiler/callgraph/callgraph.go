@@ -11,7 +11,6 @@ package callgraph
 import (
 	"fmt"
 	"slices"
-	"sort"
 	"strings"
 
 	"github.com/ptcc-dev/ptcc/artifact"
@@ -76,11 +75,6 @@ func Of(a *artifact.Artifact) (*Prelude, error) {
 	return p, nil
 }
 
-// Find returns the index of the definition with the given ref.
-func (p *Prelude) Find(ref string) (index int, found bool) {
-	return sort.Find(len(p.Definitions), func(i int) int { return strings.Compare(ref, p.Definitions[i].Ref) })
-}
-
 // withDependencies adds the refs in a constant's depends-on line, which its value no longer shows.
 func (p *Prelude) withDependencies(index int, callees []int) []int {
 	_, afterHeader, _ := strings.Cut(p.Definitions[index].source, "\n")
@@ -90,7 +84,7 @@ func (p *Prelude) withDependencies(index int, callees []int) []int {
 		return callees
 	}
 	for word := range strings.FieldsSeq(list) {
-		if callee, found := p.Find(strings.TrimRight(word, "),")); found {
+		if callee, found := p.Code.Find(strings.TrimRight(word, "),")); found {
 			callees = append(callees, callee)
 		}
 	}

@@ -3,6 +3,8 @@ package ir
 import (
 	"errors"
 	"fmt"
+	"sort"
+	"strings"
 )
 
 // Code is the verified stored form of a prelude. It is immutable, and decodes a definition only when asked.
@@ -77,6 +79,11 @@ func (r *reader) verify(e *Entry) {
 	default:
 		e.Params, e.Variadic = r.lastFn.params, r.lastFn.variadic
 	}
+}
+
+// Find returns the index of the definition with the given ref.
+func (c *Code) Find(ref string) (index int, found bool) {
+	return sort.Find(len(c.Entries), func(i int) int { return strings.Compare(ref, c.Entries[i].Ref) })
 }
 
 // Definition decodes one definition.

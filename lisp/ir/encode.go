@@ -2,6 +2,7 @@ package ir
 
 import (
 	"encoding/binary"
+	"errors"
 	"fmt"
 	"slices"
 )
@@ -11,63 +12,67 @@ import (
 // trees cannot be written down at all: a binder has no number, and a Local says
 // which of the bindings in scope it reads, counted from the outermost.
 
-// An EncodeError names a definition that has no stored form, such as a constant nested too deeply.
-type EncodeError struct {
-	Index  int // as given to Encode
-	Reason string
-}
-
-func (e *EncodeError) Error() string { return e.Reason }
-
-// Encode returns the stored form of some of count definitions. Kept lists their
-// indexes in the order of their refs, and must include all that they refer to.
-// A definition's stored index is its place in kept, and nothing of the others is stored.
-func Encode(count int, kept []int, definition func(index int) *Definition) (string, *EncodeError) {
-	e := encoder{stored: make([]int32, count), builtinIndex: make(map[string]int, 128)}
-	for place, index := range kept {
-		e.stored[index] = int32(place) + 1
-	}
-	code := make([]byte, 0, 128*len(kept))
-	previous := ""
-	for _, index := range kept {
-		d := definition(index)
-		e.definition(d)
-		if d.Ref <= previous {
-			e.fault = "definitions are not in the order of their refs"
-		}
-		if e.fault != "" {
-			return "", &EncodeError{index, e.fault}
-		}
-		previous = d.Ref
-		code = appendFlag(appendText(code, d.Ref), d.Constant)
-		code = appendText(appendText(code, d.Signature), e.out)
-	}
-	header := appendCount(nil, len(e.builtins))
-	for _, name := range e.builtins {
-		header = appendText(header, name)
-	}
-	header = appendCount(header, len(kept))
-	return string(header) + string(code), nil
-}
-
-type encoder struct {
-	stored       []int32 // by definition, 1 + its stored index
+// An Encoder encodes definitions one by one, so that each tree can be dropped as soon
+// as it is analysed. The zero value is ready. It is for one goroutine, and must not be copied.
+type Encoder struct {
 	builtins     []string
-	builtinIndex map[string]int
+	builtinIndex map[string]int32
+	codeRoom     []byte
+	holeRoom     []hole
 
+	// The state within one definition.
 	out         []byte
+	holes       []hole
 	line        int32
 	expressions int
 	scope       []int64 // the numbers of the bindings in scope
 	level       []int   // by binding number, its place in scope
-	fault       string
+	fault       error
+}
+
+// Encoded is the stored form of a definition, but for the indexes that only Link can know.
+type Encoded struct {
+	ref, signature string
+	constant       bool
+	code           []byte
+	holes          []hole
+	encoder        *Encoder
+}
+
+// A hole is a place in the code for the index of a definition, or of a builtin if index is negative.
+type hole struct {
+	at    int32
+	index int32 // a builtin's is the complement of its place in the encoder's list
+}
+
+// Encode encodes d, and keeps nothing of its tree. It fails for a tree past the
+// limits of the stored form, such as a constant that is nested too deeply.
+func (e *Encoder) Encode(d *Definition) (Encoded, error) {
+	e.out, e.holes, e.scope, e.line, e.expressions, e.fault = e.out[:0], e.holes[:0], e.scope[:0], 0, 0, nil
+	e.level = slices.Grow(e.level[:0], d.Bindings)[:d.Bindings]
+	e.expression(&d.Body, 1)
+	if e.expressions > maxExpressions {
+		e.fault = fmt.Errorf("it has more than %d expressions or elements", maxExpressions)
+	}
+	if e.fault != nil {
+		return Encoded{}, e.fault
+	}
+	return Encoded{d.Ref, d.Signature, d.Constant, keep(&e.codeRoom, e.out), keep(&e.holeRoom, e.holes), e}, nil
+}
+
+// keep copies items into room, which it replaces when that is full.
+func keep[T any](room *[]T, items []T) []T {
+	if len(items) > cap(*room)-len(*room) {
+		const smallest, largest = 512, 16 << 10
+		*room = make([]T, 0, max(len(items), min(max(2*cap(*room), smallest), largest)))
+	}
+	*room = append(*room, items...)
+	return (*room)[len(*room)-len(items):]
 }
 
 func appendCount(out []byte, n int) []byte { return binary.AppendUvarint(out, uint64(n)) }
 
-func appendText[T string | []byte](out []byte, text T) []byte {
-	return append(appendCount(out, len(text)), text...)
-}
+func appendText(out []byte, text string) []byte { return append(appendCount(out, len(text)), text...) }
 
 func appendFlag(out []byte, set bool) []byte {
 	if set {
@@ -76,32 +81,23 @@ func appendFlag(out []byte, set bool) []byte {
 	return append(out, 0)
 }
 
-func (e *encoder) definition(d *Definition) {
-	e.out, e.line, e.scope, e.expressions = e.out[:0], 0, e.scope[:0], 0
-	e.level = slices.Grow(e.level[:0], d.Bindings)[:d.Bindings]
-	e.expression(&d.Body, 1)
-	if e.expressions > maxExpressions {
-		e.fault = fmt.Sprintf("it has more than %d expressions or elements", maxExpressions)
-	}
-}
+func (e *Encoder) count(n int)      { e.out = appendCount(e.out, n) }
+func (e *Encoder) text(text string) { e.out = appendText(e.out, text) }
+func (e *Encoder) flag(n *Node)     { e.out = appendFlag(e.out, n.Int != 0) }
 
-func (e *encoder) count(n int)      { e.out = appendCount(e.out, n) }
-func (e *encoder) text(text string) { e.out = appendText(e.out, text) }
-func (e *encoder) flag(n *Node)     { e.out = appendFlag(e.out, n.Int != 0) }
-
-func (e *encoder) position(n *Node) {
+func (e *Encoder) position(n *Node) {
 	e.out = binary.AppendVarint(e.out, int64(n.Pos.Line-e.line))
 	e.line = n.Pos.Line
 }
 
-func (e *encoder) bind(binder *Node) {
+func (e *Encoder) bind(binder *Node) {
 	e.level[binder.Int] = len(e.scope)
 	e.scope = append(e.scope, binder.Int)
 }
 
-func (e *encoder) expression(n *Node, depth int) {
+func (e *Encoder) expression(n *Node, depth int) {
 	if depth > MaxDepth {
-		e.fault = fmt.Sprintf("it is nested more than %d deep", MaxDepth)
+		e.fault = fmt.Errorf("it is nested more than %d deep", MaxDepth)
 		return
 	}
 	e.expressions++
@@ -121,16 +117,13 @@ func (e *encoder) expression(n *Node, depth int) {
 	case Local:
 		level := e.level[n.Int]
 		if level >= len(e.scope) || e.scope[level] != n.Int {
-			e.fault = "it reads a local that is not in scope"
+			e.fault = errors.New("it reads a local that is not in scope")
 		}
 		e.count(level)
 	case Builtin:
 		e.builtin(n.Text)
 	case Ref:
-		if e.stored[n.Int] == 0 {
-			e.fault = "it refers to a definition that is not kept"
-		}
-		e.count(int(e.stored[n.Int]) - 1)
+		e.holes = append(e.holes, hole{int32(len(e.out)), int32(n.Int)})
 	case Tool:
 		e.position(n)
 		e.text(n.Text)
@@ -148,25 +141,31 @@ func (e *encoder) expression(n *Node, depth int) {
 		e.function(n, depth)
 		return
 	default:
-		e.fault = fmt.Sprintf("a node of kind %d stands where an expression belongs", n.Op)
+		e.fault = fmt.Errorf("a node of kind %d stands where an expression belongs", n.Op)
 	}
 	for i := range n.Kids {
 		e.expression(&n.Kids[i], depth+1)
 	}
 }
 
-func (e *encoder) builtin(name string) {
+// usualBuiltins is about as many as a large prelude uses.
+const usualBuiltins = 128
+
+func (e *Encoder) builtin(name string) {
 	index, known := e.builtinIndex[name]
 	if !known {
-		index = len(e.builtins)
+		if e.builtinIndex == nil {
+			e.builtinIndex = make(map[string]int32, usualBuiltins)
+		}
+		index = int32(len(e.builtins))
 		e.builtinIndex[name] = index
 		e.builtins = append(e.builtins, name)
 	}
-	e.count(index)
+	e.holes = append(e.holes, hole{int32(len(e.out)), ^index})
 }
 
 // block writes a form whose kids are steps and then a body.
-func (e *encoder) block(n *Node, depth int) {
+func (e *Encoder) block(n *Node, depth int) {
 	outer, steps := len(e.scope), n.Kids[:len(n.Kids)-1]
 	if n.Op == For {
 		e.flag(n)
@@ -194,7 +193,7 @@ func (e *encoder) block(n *Node, depth int) {
 	e.scope = e.scope[:outer]
 }
 
-func (e *encoder) function(n *Node, depth int) {
+func (e *Encoder) function(n *Node, depth int) {
 	e.position(n)
 	e.text(n.Text)
 	e.count(len(n.Kids))

@@ -1,0 +1,97 @@
+package ir
+
+import (
+	"slices"
+	"strings"
+)
+
+// Link returns the stored form of some of count definitions. Kept lists their
+// indexes in the order of their refs, and must include all that they refer to.
+// A definition's stored index is its place in kept. Nothing of the others is
+// stored, and the bytes do not depend on which Encoder encoded what.
+func Link(count int, kept []int, encoded func(index int) *Encoded) string {
+	const perEntry, perHole = 8, 3 // room for the lengths, and for an index
+	l := linker{definitions: make([]int32, count), tables: map[*Encoder][]int32{}}
+	for place, index := range kept {
+		l.definitions[index] = int32(place) + 1
+	}
+	size := 0
+	for _, index := range kept {
+		d := encoded(index)
+		l.listBuiltins(d)
+		size += perEntry + len(d.ref) + len(d.signature) + len(d.code) + perHole*len(d.holes)
+	}
+	head := appendCount(nil, len(l.builtins))
+	for _, name := range l.builtins {
+		head = appendText(head, name)
+	}
+	head = appendCount(head, len(kept))
+
+	var stored strings.Builder
+	stored.Grow(len(head) + size)
+	stored.Write(head)
+	var body []byte
+	for _, index := range kept {
+		d := encoded(index)
+		body = l.fill(body[:0], d)
+		head = appendCount(appendText(appendFlag(appendText(head[:0], d.ref), d.constant), d.signature), len(body))
+		stored.Write(head)
+		stored.Write(body)
+	}
+	return stored.String()
+}
+
+// A linker's tables hold 1 + a stored index, and 0 for what is not stored.
+type linker struct {
+	definitions []int32
+	tables      map[*Encoder][]int32 // for each encoder's list of builtins
+	builtins    []string             // in the order of their first use
+}
+
+func (l *linker) listBuiltins(d *Encoded) {
+	table := l.tables[d.encoder]
+	if table == nil {
+		table = make([]int32, len(d.encoder.builtins))
+		l.tables[d.encoder] = table
+	}
+	for _, h := range d.holes {
+		if h.index >= 0 || table[^h.index] != 0 {
+			continue
+		}
+		name, place := d.encoder.builtins[^h.index], -1
+		if len(l.tables) > 1 { // another encoder may have brought it
+			place = slices.Index(l.builtins, name)
+		}
+		if place < 0 {
+			place, l.builtins = len(l.builtins), append(l.builtins, name)
+		}
+		table[^h.index] = int32(place) + 1
+	}
+}
+
+func (l *linker) fill(body []byte, d *Encoded) []byte {
+	table, copied := l.tables[d.encoder], int32(0)
+	for _, h := range d.holes {
+		var index int32
+		if h.index < 0 {
+			index = table[^h.index]
+		} else if index = l.definitions[h.index]; index == 0 {
+			panic("ir: " + d.ref + " refers to a definition that is not kept")
+		}
+		body, copied = appendCount(append(body, d.code[copied:h.at]...), int(index-1)), h.at
+	}
+	return append(body, d.code[copied:]...)
+}
+
+// Encode is an Encoder and Link in one step, for trees that are all at hand.
+func Encode(count int, kept []int, definition func(index int) *Definition) (string, error) {
+	var encoder Encoder
+	encoded := make([]Encoded, count)
+	for _, index := range kept {
+		var err error
+		if encoded[index], err = encoder.Encode(definition(index)); err != nil {
+			return "", err
+		}
+	}
+	return Link(count, kept, func(index int) *Encoded { return &encoded[index] }), nil
+}
