@@ -46,6 +46,7 @@ func TestGolden(t *testing.T) {
 				if isProgram(line) {
 					d, faults := reused.Program(parse(t, line), newScope())
 					got.WriteString("    " + strings.ReplaceAll(outcome(t, d, faults), "\n", "\n    ") + "\n")
+					reused.Release()
 				}
 			}
 			if os.Getenv("UPDATE_GOLDEN") == "1" {
@@ -64,7 +65,7 @@ func TestPreludeBodies(t *testing.T) {
 		"(def helper x) helper":    "(FN f (CLAUSE $0 (DO (DEF helper $0) REF:0)))",
 		"(if x (recur (dec x)) 0)": "(FN f (CLAUSE $0 (IF $0 (RECUR (dec $0)) 0)))",
 		"(or missing x)":           "1:9 unbound_symbol: missing is not defined",
-		"*1":                       "1:5 unbound_symbol: *1 is not defined",
+		"*1":                       "(FN f (CLAUSE $0 VAR:*1))",
 	} {
 		forms := parse(t, "[x] "+body)
 		d, faults := new(analyze.Analyzer).Function("f", &forms[0], forms[1:], newScope())
@@ -218,10 +219,20 @@ func FuzzProgram(f *testing.F) {
 
 func BenchmarkTrivialProgram(b *testing.B) {
 	forms, names := parse(b, "(let [xs [1 2 3]]\n  {:count (count xs) :first (first xs)})"), newScope()
-	b.ReportAllocs()
-	for b.Loop() {
-		analyze.Program(forms, names)
-	}
+	b.Run("fresh", func(b *testing.B) {
+		b.ReportAllocs()
+		for b.Loop() {
+			analyze.Program(forms, names)
+		}
+	})
+	b.Run("reused", func(b *testing.B) {
+		b.ReportAllocs()
+		var a analyze.Analyzer
+		for b.Loop() {
+			a.Program(forms, names)
+			a.Release()
+		}
+	})
 }
 
 func BenchmarkFunctions(b *testing.B) {
@@ -235,5 +246,6 @@ func BenchmarkFunctions(b *testing.B) {
 	var a analyze.Analyzer
 	for b.Loop() {
 		a.Function("f", &forms[0], forms[1:], names)
+		a.Release()
 	}
 }

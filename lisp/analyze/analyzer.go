@@ -26,7 +26,8 @@ import (
 const maxFaults = 100
 
 // An Analyzer keeps its working memory between calls. The zero value is ready to use, by
-// one goroutine at a time. The trees that it returns stay valid and refer to no syntax node.
+// one goroutine at a time. The trees that it returns refer to no syntax node, and stay
+// valid until Release.
 type Analyzer struct {
 	unit
 	locals  locals

@@ -30,33 +30,44 @@ const (
 	bytesPerNode = 4   // of dense source text
 )
 
-// A slab cuts the Kids of many nodes from one allocation, and never reuses any.
+// A slab cuts the Kids of many nodes from one allocation. What it hands out is zeroed.
 type slab struct {
-	free  []ir.Node
-	chunk int // size of the next allocation
-	used  int // nodes cut for this definition
+	chunk []ir.Node // its length is how much has been cut
+	next  int       // size of the next chunk
+	used  int       // nodes cut for this definition
 }
 
 // begin sizes the first chunk by the text, so that a small program pays for little.
 func (s *slab) begin(forms []syntax.Node) {
 	s.used = 0
-	if s.chunk == 0 && len(forms) > 0 {
-		s.chunk = min(largestChunk, int(forms[len(forms)-1].End-forms[0].Start)/bytesPerNode)
+	if s.next == 0 && len(forms) > 0 {
+		s.next = min(largestChunk, int(forms[len(forms)-1].End-forms[0].Start)/bytesPerNode)
 	}
 }
 
 func (s *slab) cut(n int) []ir.Node {
 	s.used += n
-	if n > len(s.free) {
-		if n > largestChunk/4 {
-			return make([]ir.Node, n)
-		}
-		s.free = make([]ir.Node, max(n, s.chunk))
-		s.chunk = min(largestChunk, 2*len(s.free))
+	start := len(s.chunk)
+	if start+n > cap(s.chunk) {
+		return s.grow(n)
 	}
-	kids := s.free[:n:n]
-	s.free = s.free[n:]
-	return kids
+	s.chunk = s.chunk[:start+n]
+	return s.chunk[start : start+n : start+n]
+}
+
+func (s *slab) grow(n int) []ir.Node {
+	if n > largestChunk/4 {
+		return make([]ir.Node, n)
+	}
+	s.chunk = make([]ir.Node, n, max(n, s.next))
+	s.next = min(largestChunk, 2*cap(s.chunk))
+	return s.chunk[:n:n]
+}
+
+// Release makes every tree that a has returned invalid, and reuses its memory for the next.
+func (a *Analyzer) Release() {
+	clear(a.slab.chunk)
+	a.slab.chunk = a.slab.chunk[:0]
 }
 
 func (a *Analyzer) node(op ir.Op, pos diag.Pos, kids ...ir.Node) ir.Node {

@@ -32,7 +32,7 @@ func (a *Analyzer) global(name string) (Target, bool) {
 	if found && target.Op == ir.Ref && !a.isProgram {
 		return target, true // a def in a body binds in the session, and hides no sibling
 	}
-	if a.defined != nil && a.defined[name] || !found && a.isProgram && isHistory(name) {
+	if a.defined != nil && a.defined[name] || !found && isHistory(name) {
 		return Target{Op: ir.Var, Name: name, MaxArgs: unbounded}, true
 	}
 	return target, found

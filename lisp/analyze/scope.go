@@ -6,7 +6,7 @@ import (
 )
 
 // A Scope resolves the names that no local binds. The analyzer itself handles
-// special forms, data/NAME, tool/NAME, and what a program defines with def.
+// special forms, data/NAME, tool/NAME, *1 to *3, and what a program defines with def.
 type Scope interface {
 	// Lookup resolves a symbol as it is written, qualified or not.
 	Lookup(symbol string) (Target, bool)
