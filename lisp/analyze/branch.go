@@ -16,8 +16,8 @@ func (a *Analyzer) ifForm(n *syntax.Node, at position) ir.Node {
 		return a.misused(n, n, "takes a test and one or two branches; group several forms with do")
 	}
 	kids := a.slab.cut(3)
-	kids[0] = a.expr(&n.Items[1], notTail)
-	kids[1] = a.expr(&n.Items[2], at)
+	a.exprInto(&kids[0], &n.Items[1], notTail)
+	a.exprInto(&kids[1], &n.Items[2], at)
 	kids[2] = a.body(n.Items[3:], at)
 	return ir.Node{Op: ir.If, Pos: n.Pos, Kids: kids}
 }
@@ -27,7 +27,7 @@ func (a *Analyzer) when(n *syntax.Node, at position) ir.Node {
 		return a.misused(n, n, "needs a test")
 	}
 	kids := a.slab.cut(3)
-	kids[0] = a.expr(&n.Items[1], notTail)
+	a.exprInto(&kids[0], &n.Items[1], notTail)
 	kids[1] = a.body(n.Items[2:], at)
 	return ir.Node{Op: ir.If, Pos: n.Pos, Kids: kids}
 }

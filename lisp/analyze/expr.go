@@ -16,104 +16,94 @@ const (
 	tail    position = true
 )
 
-func (a *Analyzer) expr(n *syntax.Node, at position) ir.Node {
-	switch n.Kind {
-	case syntax.Symbol:
-		return a.symbol(n)
-	case syntax.Keyword:
-		return ir.Node{Op: ir.Keyword, Pos: n.Pos, Text: n.Text}
-	case heldKind:
-		return ir.Node{Op: ir.Local, Pos: n.Pos, Int: int64(n.Start)}
-	}
-	if n.Kind < syntax.List {
-		return a.atom(n)
-	}
-	if !a.descend(n.Pos) {
-		return ir.Node{}
-	}
-	var result ir.Node
-	switch n.Kind {
-	case syntax.List:
-		result = a.list(n, at)
-	case syntax.ShortFn:
-		result = a.shortFn(n)
-	case syntax.Quote:
-		result = a.quoted(&n.Items[0])
-	case syntax.VarQuote:
-		result = a.varQuote(&n.Items[0])
-	default:
-		result = a.collection(n, a.exprs(n.Items, notTail))
-	}
-	a.depth--
+func (a *Analyzer) expr(n *syntax.Node, at position) (result ir.Node) {
+	a.exprInto(&result, n, at)
 	return result
+}
+
+// exprInto fills in a zeroed node. Most of a text is names, literals and calls, and
+// building those in place costs half as much as copying them up from call to call.
+func (a *Analyzer) exprInto(into *ir.Node, n *syntax.Node, at position) {
+	into.Pos = n.Pos
+	switch {
+	case n.Kind == syntax.Symbol:
+		a.symbol(into, n)
+	case n.Kind < syntax.List:
+		a.atom(into, n)
+	case n.Kind == heldKind:
+		into.Op, into.Int = ir.Local, int64(n.Start)
+	case a.descend(n.Pos):
+		switch n.Kind {
+		case syntax.List:
+			a.list(into, n, at)
+		case syntax.ShortFn:
+			*into = a.shortFn(n)
+		case syntax.Quote:
+			*into = a.quoted(&n.Items[0])
+		case syntax.VarQuote:
+			*into = a.varQuote(&n.Items[0])
+		default:
+			a.collection(into, n, a.exprs(n.Items, notTail))
+		}
+		a.depth--
+	}
 }
 
 // exprs analyses forms in turn, of which only the last may be in tail position.
 func (a *Analyzer) exprs(forms []syntax.Node, last position) []ir.Node {
 	kids := a.slab.cut(len(forms))
 	for i := range forms {
-		kids[i] = a.expr(&forms[i], last && i == len(forms)-1)
+		a.exprInto(&kids[i], &forms[i], last && i == len(forms)-1)
 	}
 	return kids
 }
 
 // body analyses the forms of an implicit do.
-func (a *Analyzer) body(forms []syntax.Node, at position) ir.Node {
-	switch len(forms) {
-	case 0:
-		return ir.Node{}
-	case 1:
-		return a.expr(&forms[0], at)
+func (a *Analyzer) body(forms []syntax.Node, at position) (result ir.Node) {
+	if len(forms) == 1 {
+		a.exprInto(&result, &forms[0], at)
+	} else if len(forms) > 1 {
+		result.Op, result.Pos, result.Kids = ir.Do, forms[0].Pos, a.exprs(forms, at)
 	}
-	return ir.Node{Op: ir.Do, Pos: forms[0].Pos, Kids: a.exprs(forms, at)}
+	return result
 }
 
-func (a *Analyzer) list(n *syntax.Node, at position) ir.Node {
+func (a *Analyzer) list(into *ir.Node, n *syntax.Node, at position) {
 	if len(n.Items) == 0 {
-		return ir.Node{Op: ir.Vector, Pos: n.Pos}
+		into.Op = ir.Vector
+		return
 	}
 	head := &n.Items[0]
-	if head.Kind != syntax.Symbol {
+	if head.Kind != syntax.Symbol || a.locals.find(head.Text) != nil {
 		a.checkCallable(n)
-		return a.call(n, a.expr(head, notTail))
+		into.Op, into.Kids = ir.Call, a.exprs(n.Items, notTail)
+		return
 	}
-	if l := a.locals.find(head.Text); l != nil {
-		return a.call(n, a.useLocal(l, head.Pos))
-	}
-	target, found := a.global(head.Text)
+	var target Target
+	found := a.global(head.Text, &target)
 	if !found || target.Op == ir.Builtin {
 		if analyse := specialForm(head.Text); analyse != nil {
-			return analyse(a, n, at)
+			*into = analyse(a, n, at)
+			return
 		}
 	}
-	if !found {
-		if a.refuseForm(head) {
-			return ir.Node{}
-		}
-		return a.call(n, a.awaitDef(head))
+	if !found && a.refuseForm(head) {
+		return
 	}
-	a.checkArity(n, &target)
-	if target.Op == ir.Builtin && len(n.Items) > 1 && takesRef(target.Name) {
-		b := a.open()
-		a.push(target.node(head.Pos))
-		last := a.refArgument(&n.Items[1])
-		for i := 2; i < len(n.Items); i++ {
-			a.push(last)
-			last = a.expr(&n.Items[i], notTail)
-		}
-		return a.close(b, ir.Call, n.Pos, last)
+	kids, next := a.slab.cut(len(n.Items)), 1
+	if kids[0].Pos = head.Pos; found {
+		a.checkArity(n, &target)
+		target.fill(&kids[0])
+	} else {
+		a.awaitDef(&kids[0], head)
 	}
-	return a.call(n, target.node(head.Pos))
-}
-
-// call applies callee to the arguments of the list n.
-func (a *Analyzer) call(n *syntax.Node, callee ir.Node) ir.Node {
-	kids := a.slab.cut(len(n.Items))
-	kids[0] = callee
-	for i := 1; i < len(kids); i++ {
-		kids[i] = a.expr(&n.Items[i], notTail)
+	if len(kids) > 1 && kids[0].Op == ir.Builtin && takesRef(target.Name) {
+		kids[1], next = a.refArgument(&n.Items[1]), 2
 	}
-	return ir.Node{Op: ir.Call, Pos: n.Pos, Kids: kids}
+	for i := next; i < len(kids); i++ {
+		a.exprInto(&kids[i], &n.Items[i], notTail)
+	}
+	into.Op, into.Kids = ir.Call, kids
 }
 
 func (a *Analyzer) checkCallable(n *syntax.Node) {

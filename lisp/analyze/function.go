@@ -21,7 +21,7 @@ func (a *Analyzer) fn(n *syntax.Node, _ position) ir.Node {
 	a.name(name, ir.Node{Int: unnumbered})
 	fn := a.arities(n, n, name.Text, n.Items[2:])
 	if self := a.locals.find(name.Text); self != nil && self.number != unnumbered {
-		local := a.useLocal(self, name.Pos)
+		local := a.expr(name, notTail)
 		a.pushFunction(local, fn)
 		fn = local
 	}

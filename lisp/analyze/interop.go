@@ -35,9 +35,8 @@ func (a *Analyzer) isClass(n *syntax.Node) bool {
 	if n.Kind != syntax.Symbol || isQualified(n.Text) || a.locals.find(n.Text) != nil {
 		return false
 	}
-	_, isValue := a.global(n.Text)
 	simple := n.Text[strings.LastIndexByte(n.Text, '.')+1:]
-	return !isValue && simple != "" && 'A' <= simple[0] && simple[0] <= 'Z'
+	return !a.isGlobal(n.Text) && simple != "" && 'A' <= simple[0] && simple[0] <= 'Z'
 }
 
 func (a *Analyzer) dot(n *syntax.Node, _ position) ir.Node {
@@ -88,8 +87,8 @@ func (a *Analyzer) exception(n *syntax.Node) ir.Node {
 		return a.expr(n, notTail)
 	}
 	name, args := n.Items[0].Text, n.Items[1:]
-	switch _, found := a.global(name); {
-	case found:
+	switch {
+	case a.isGlobal(name):
 	case name == "ex-info" && len(args) == 2:
 		return a.node(ir.Map, n.Pos, ir.Node{Op: ir.Keyword, Text: "message"}, a.expr(&args[0], notTail),
 			ir.Node{Op: ir.Keyword, Text: "data"}, a.expr(&args[1], notTail))

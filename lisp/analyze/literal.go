@@ -11,8 +11,7 @@ import (
 )
 
 // atom analyses a form without items as data.
-func (a *Analyzer) atom(n *syntax.Node) ir.Node {
-	result := ir.Node{Pos: n.Pos}
+func (a *Analyzer) atom(result *ir.Node, n *syntax.Node) {
 	switch n.Kind {
 	case syntax.True:
 		result.Op = ir.True
@@ -39,11 +38,11 @@ func (a *Analyzer) atom(n *syntax.Node) ir.Node {
 			a.report(diag.Errorf(diag.ParseError, "invalid regex: %v", err).At(n.Pos, n.End-n.Start))
 		}
 	}
-	return result
 }
 
 // quoted analyses a form as data. A list is a vector, like every sequence.
 func (a *Analyzer) quoted(n *syntax.Node) ir.Node {
+	result := ir.Node{Pos: n.Pos}
 	switch n.Kind {
 	case syntax.List, syntax.Vector, syntax.Map, syntax.Set:
 		if !a.descend(n.Pos) {
@@ -54,21 +53,22 @@ func (a *Analyzer) quoted(n *syntax.Node) ir.Node {
 			kids[i] = a.quoted(&n.Items[i])
 		}
 		a.depth--
-		return a.collection(n, kids)
+		a.collection(&result, n, kids)
 	case syntax.Quote:
 		return a.node(ir.Vector, n.Pos, ir.Node{Op: ir.Symbol, Text: "quote"}, a.quoted(&n.Items[0]))
 	case syntax.VarQuote:
 		return a.node(ir.Vector, n.Pos, ir.Node{Op: ir.Symbol, Text: "var"}, a.quoted(&n.Items[0]))
 	case syntax.ShortFn, heldKind:
 		a.invalid(n, "only data can be quoted").Hintf("drop the quote, and write a vector where a list is meant")
-		return ir.Node{}
+	default:
+		a.atom(&result, n)
 	}
-	return a.atom(n)
+	return result
 }
 
 // collection makes the literal n from its analysed items.
-func (a *Analyzer) collection(n *syntax.Node, kids []ir.Node) ir.Node {
-	result := ir.Node{Op: ir.Vector, Pos: n.Pos, Kids: kids}
+func (a *Analyzer) collection(result *ir.Node, n *syntax.Node, kids []ir.Node) {
+	result.Op, result.Kids = ir.Vector, kids
 	switch n.Kind {
 	case syntax.Map:
 		result.Op = ir.Map
@@ -77,7 +77,6 @@ func (a *Analyzer) collection(n *syntax.Node, kids []ir.Node) ir.Node {
 		result.Op = ir.Set
 		a.checkDistinct(n, kids, 1)
 	}
-	return result
 }
 
 // checkDistinct reports a constant that stands twice among every stride-th kid.
@@ -119,7 +118,7 @@ func (a *Analyzer) quoteForm(n *syntax.Node, _ position) ir.Node {
 }
 
 func (a *Analyzer) varForm(n *syntax.Node, _ position) ir.Node {
-	if len(n.Items) != 2 {
+	if len(n.Items) != 2 || n.Items[1].Kind != syntax.Symbol {
 		return a.misused(n, n, "takes one name")
 	}
 	return a.varQuote(&n.Items[1])

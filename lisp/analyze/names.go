@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ptcc-dev/ptcc/lisp/diag"
 	"github.com/ptcc-dev/ptcc/lisp/ir"
 	"github.com/ptcc-dev/ptcc/lisp/syntax"
 )
@@ -19,91 +18,93 @@ type unresolved struct {
 }
 
 // global resolves a name that no local binds.
-func (a *Analyzer) global(name string) (Target, bool) {
+func (a *Analyzer) global(name string, target *Target) (found bool) {
 	if len(name) > len("tool/") && name[4] == '/' {
 		switch name[:4] {
 		case "tool":
-			return Target{Op: ir.Tool, Name: name[5:], MaxArgs: unbounded}, true
+			*target = Target{Op: ir.Tool, Name: name[5:], MaxArgs: unbounded}
+			return true
 		case "data":
-			return Target{Op: ir.Data, Name: name[5:], MaxArgs: unbounded}, true
+			*target = Target{Op: ir.Data, Name: name[5:], MaxArgs: unbounded}
+			return true
 		}
 	}
-	target, found := a.scope.Lookup(name)
+	*target, found = a.scope.Lookup(name)
 	if found && target.Op == ir.Ref && !a.isProgram {
-		return target, true // a def in a body binds in the session, and hides no sibling
+		return true // a def in a body binds in the session, and hides no sibling
 	}
 	if a.defined != nil && a.defined[name] || !found && isHistory(name) {
-		return Target{Op: ir.Var, Name: name, MaxArgs: unbounded}, true
+		*target = Target{Op: ir.Var, Name: name, MaxArgs: unbounded}
+		return true
 	}
-	return target, found
+	return found
 }
+
+func (a *Analyzer) isGlobal(name string) bool { return a.global(name, new(Target)) }
 
 func isHistory(name string) bool { return name == "*1" || name == "*2" || name == "*3" }
 
 func isQualified(name string) bool { return strings.IndexByte(name, '/') > 0 }
 
-func (t *Target) node(pos diag.Pos) ir.Node {
-	if t.Op == ir.Ref {
-		return ir.Node{Op: ir.Ref, Pos: pos, Int: int64(t.Index)}
+func (t *Target) fill(n *ir.Node) {
+	if n.Op = t.Op; t.Op == ir.Ref {
+		n.Int = int64(t.Index)
+	} else {
+		n.Text = t.Name
 	}
-	return ir.Node{Op: t.Op, Pos: pos, Text: t.Name}
-}
-
-func (a *Analyzer) useLocal(l *local, pos diag.Pos) ir.Node {
-	if l.number == unnumbered {
-		l.number = int32(a.newLocal(pos).Int)
-	}
-	return ir.Node{Op: ir.Local, Pos: pos, Int: int64(l.number)}
 }
 
 // symbol analyses a name that stands for its value.
-func (a *Analyzer) symbol(n *syntax.Node) ir.Node {
-	if l := a.locals.find(n.Text); l != nil {
-		return a.useLocal(l, n.Pos)
+func (a *Analyzer) symbol(into *ir.Node, n *syntax.Node) {
+	l := a.locals.find(n.Text)
+	if l == nil {
+		a.globalValue(into, n)
+		return
 	}
-	return a.globalValue(n)
+	if l.number == unnumbered {
+		l.number = int32(a.newLocal(n.Pos).Int)
+	}
+	into.Op, into.Int = ir.Local, int64(l.number)
 }
 
-func (a *Analyzer) globalValue(n *syntax.Node) ir.Node {
-	target, found := a.global(n.Text)
-	if !found {
-		return a.awaitDef(n)
+func (a *Analyzer) globalValue(into *ir.Node, n *syntax.Node) {
+	var target Target
+	if !a.global(n.Text, &target) {
+		a.awaitDef(into, n)
+		return
 	}
 	if target.Op == ir.Builtin && isDiscovery(target.Name) {
 		a.invalid(n, "%s works in call position only", n.Text).Hintf("wrap it in a function: (fn [x] (%s x))", n.Text)
 	}
-	return target.node(n.Pos)
+	target.fill(into)
 }
 
 // varQuote analyses #'name, which looks past locals when the name means anything else.
 func (a *Analyzer) varQuote(n *syntax.Node) ir.Node {
-	if n.Kind != syntax.Symbol {
-		a.invalid(n, "#' needs a name, not %s", describe(n))
-		return ir.Node{}
+	if !a.isGlobal(n.Text) {
+		return a.expr(n, notTail)
 	}
-	if _, found := a.global(n.Text); found {
-		return a.globalValue(n)
-	}
-	return a.symbol(n)
+	result := ir.Node{Pos: n.Pos}
+	a.globalValue(&result, n)
+	return result
 }
 
 // optional analyses a name that a program's `or` tests, and that need not be defined.
 func (a *Analyzer) optional(n *syntax.Node) ir.Node {
-	if a.locals.find(n.Text) == nil && !isQualified(n.Text) {
-		if target, found := a.global(n.Text); !found || target.Op == ir.Var {
-			return ir.Node{Op: ir.Var, Pos: n.Pos, Text: n.Text, Int: 1}
-		}
+	var target Target
+	if a.locals.find(n.Text) == nil && !isQualified(n.Text) && (!a.global(n.Text, &target) || target.Op == ir.Var) {
+		return ir.Node{Op: ir.Var, Pos: n.Pos, Text: n.Text, Int: 1}
 	}
-	return a.symbol(n)
+	return a.expr(n, notTail)
 }
 
-func (a *Analyzer) awaitDef(n *syntax.Node) ir.Node {
+func (a *Analyzer) awaitDef(into *ir.Node, n *syntax.Node) {
 	use := unresolved{symbol: *n}
 	if len(a.unresolved) < 10*maxFaults {
 		use.locals = a.locals.innermost()
 	}
 	a.unresolved = append(a.unresolved, use)
-	return ir.Node{Op: ir.Var, Pos: n.Pos, Text: n.Text}
+	into.Op, into.Text = ir.Var, n.Text
 }
 
 func (a *Analyzer) reportUnresolved() {

@@ -32,7 +32,7 @@ func (a *Analyzer) lazySeq(n *syntax.Node, _ position) ir.Node {
 }
 
 func (a *Analyzer) lazyCat(n *syntax.Node, _ position) ir.Node {
-	return a.call(n, ir.Node{Op: ir.Builtin, Pos: n.Pos, Text: builtinConcat})
+	return a.callBuiltin(builtinConcat, n.Pos, a.exprs(n.Items[1:], notTail)...)
 }
 
 func (a *Analyzer) time(n *syntax.Node, _ position) ir.Node {
