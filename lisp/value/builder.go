@@ -1,0 +1,239 @@
+package value
+
+import "unicode/utf8"
+
+// A builder is a result in the making. It counts as live memory, and goes back to its
+// Context for reuse when it is done or when the builtin that made it returns.
+type builder interface {
+	Payload
+	count(*Census)
+	recycle()
+}
+
+type spareBuilders struct {
+	vectors []*VectorBuilder
+	texts   []*TextBuilder
+	cells   []*Cell
+}
+
+// keptScratch is the most items or bytes of scratch space that a builder keeps for reuse.
+const keptScratch = 1 << 10
+
+func reuse[T any](spare *[]*T) *T {
+	last := len(*spare) - 1
+	if last < 0 {
+		return new(T)
+	}
+	b := (*spare)[last]
+	*spare = (*spare)[:last]
+	return b
+}
+
+// finish releases b at once if nothing was held after it.
+func (c *Context) finish(b builder) {
+	if last := len(c.held) - 1; last >= 0 && c.held[last].payload == Payload(b) {
+		c.release(last)
+	}
+}
+
+// A VectorBuilder collects the items of a vector whose length is not known ahead.
+type VectorBuilder struct {
+	c     *Context
+	items []Value
+}
+
+// BuildVector starts a vector.
+func (c *Context) BuildVector() *VectorBuilder {
+	b := reuse(&c.spare.vectors)
+	b.c = c
+	c.Hold(Of(b))
+	return b
+}
+
+// Add appends x.
+func (b *VectorBuilder) Add(x Value) {
+	if len(b.items) == cap(b.items) {
+		b.Grow(1)
+	}
+	b.items = append(b.items, x)
+}
+
+// AddAll appends items.
+func (b *VectorBuilder) AddAll(items []Value) {
+	b.Grow(len(items))
+	b.items = append(b.items, items...)
+}
+
+// Grow makes room for so many more items.
+func (b *VectorBuilder) Grow(more int) {
+	if b.c.Step(); more > cap(b.items)-len(b.items) {
+		b.c.AllocValues(more)
+		capacity := max(len(b.items)+more, roomy(len(b.items)), 16)
+		b.c.AllocValues(capacity - len(b.items) - more)
+		b.items = append(make([]Value, 0, capacity), b.items...)
+	}
+}
+
+// Items returns what was added so far. The caller may reorder it.
+func (b *VectorBuilder) Items() []Value { return b.items }
+
+// Done returns the vector. The builder must not be used again.
+func (b *VectorBuilder) Done() Value {
+	var v Value
+	if length := len(b.items); cap(b.items) > keptScratch && length >= cap(b.items)/2 {
+		v = window(&buffer{header: b.c.born, high: int32(length), items: b.items[:cap(b.items)]}, 0, length)
+		b.items = nil
+	} else {
+		v = b.c.Vector(b.items...)
+	}
+	b.reset()
+	b.c.finish(b)
+	return v
+}
+
+func (b *VectorBuilder) reset() {
+	if cap(b.items) > keptScratch {
+		b.items = nil
+	}
+	clear(b.items)
+	b.items = b.items[:0]
+}
+
+func (*VectorBuilder) kind() Kind        { return KindNil }
+func (b *VectorBuilder) count(s *Census) { s.AddAll(b.items) }
+
+func (b *VectorBuilder) recycle() {
+	b.reset()
+	b.c.spare.vectors = append(b.c.spare.vectors, b)
+}
+
+// A TextBuilder collects the bytes of a string.
+type TextBuilder struct {
+	c *Context
+	// Bytes may be appended to directly, once Grow has paid for the room.
+	Bytes []byte
+}
+
+// BuildText starts a string.
+func (c *Context) BuildText() *TextBuilder {
+	b := reuse(&c.spare.texts)
+	b.c = c
+	c.Hold(Of(b))
+	return b
+}
+
+// Grow makes room for so many more bytes.
+func (b *TextBuilder) Grow(more int) {
+	if more > cap(b.Bytes)-len(b.Bytes) {
+		b.grow(more)
+	}
+}
+
+func (b *TextBuilder) grow(more int) {
+	b.c.allocText(more)
+	capacity := max(len(b.Bytes)+more, roomy(len(b.Bytes)), 128)
+	b.c.Alloc(capacity - len(b.Bytes) - more)
+	b.Bytes = append(make([]byte, 0, capacity), b.Bytes...)
+}
+
+// Add appends s.
+func (b *TextBuilder) Add(s string) {
+	b.Grow(len(s))
+	b.Bytes = append(b.Bytes, s...)
+}
+
+// AddRune appends r.
+func (b *TextBuilder) AddRune(r rune) {
+	b.Grow(utf8.UTFMax)
+	b.Bytes = utf8.AppendRune(b.Bytes, r)
+}
+
+// Write implements io.Writer.
+func (b *TextBuilder) Write(p []byte) (int, error) {
+	b.Grow(len(p))
+	b.Bytes = append(b.Bytes, p...)
+	return len(p), nil
+}
+
+// Done returns the string. The builder must not be used again.
+func (b *TextBuilder) Done() Value {
+	bytes := b.Bytes
+	b.reset()
+	v := b.c.StringOf(bytes)
+	b.c.finish(b)
+	return v
+}
+
+func (b *TextBuilder) reset() {
+	if b.Bytes = b.Bytes[:0]; cap(b.Bytes) > keptScratch {
+		b.Bytes = nil
+	}
+}
+
+func (*TextBuilder) kind() Kind        { return KindNil }
+func (b *TextBuilder) count(s *Census) { s.AddBytes(len(b.Bytes)) }
+
+func (b *TextBuilder) recycle() {
+	b.reset()
+	b.c.spare.texts = append(b.c.spare.texts, b)
+}
+
+// A Cell holds a value that a builtin keeps replacing. Its methods build a
+// collection in place, and keep the rules of ownership so that callers need not.
+type Cell struct {
+	c     *Context
+	Value Value
+}
+
+// Build starts from a value, such as EmptyMap, which is not changed.
+func (c *Context) Build(start Value) *Cell {
+	b := reuse(&c.spare.cells)
+	b.c, b.Value = c, start
+	c.Hold(Of(b))
+	return b
+}
+
+// Conj adds x as the function conj does.
+func (b *Cell) Conj(x Value) { b.Value = b.c.Conj(b.Value, x) }
+
+// Put sets exactly that key of a map.
+func (b *Cell) Put(key, x Value) { b.Value = b.c.Store(b.Value, b.c.Find(b.Value, key, Exact), key, x) }
+
+// Insert adds x to a set, and reports whether it was new.
+func (b *Cell) Insert(x Value) bool {
+	before := b.Value.Len()
+	b.Conj(x)
+	return b.Value.Len() > before
+}
+
+// Append adds x to the vector under exactly that key of a map.
+func (b *Cell) Append(key, x Value) {
+	place := b.c.Find(b.Value, key, Exact)
+	b.Value = b.c.Store(b.Value, place, key, b.c.Conj(b.Value.ValueAt(place), x))
+}
+
+// Count adds one to the integer under exactly that key of a map.
+func (b *Cell) Count(key Value) {
+	place := b.c.Find(b.Value, key, Exact)
+	n, _ := b.Value.ValueAt(place).AsInt()
+	b.Value = b.c.Store(b.Value, place, key, Int(n+1))
+}
+
+// Done returns the value, frozen. The cell must not be used again.
+func (b *Cell) Done() Value { return b.Take().Freeze() }
+
+// Take is Done for a builtin that declares Edits: the value may be owned.
+func (b *Cell) Take() Value {
+	v := b.Value
+	b.Value = Nil
+	b.c.finish(b)
+	return v
+}
+
+func (*Cell) kind() Kind        { return KindNil }
+func (b *Cell) count(s *Census) { s.Add(b.Value) }
+
+func (b *Cell) recycle() {
+	b.Value = Nil
+	b.c.spare.cells = append(b.c.spare.cells, b)
+}

@@ -1,0 +1,164 @@
+package value
+
+import "github.com/ptcc-dev/ptcc/lisp/diag"
+
+const (
+	valueBytes  = 24
+	objectBytes = 48 // about what any payload takes before its contents
+	// censusSlack is the share of the limit that may be allocated between two censuses
+	// when memory is nearly full. Without it, a run near the limit would do little else.
+	censusSlack = 8
+)
+
+// A header starts every payload that lives on the heap.
+type header struct {
+	// mark is 0 for shared objects, and otherwise the last census that counted this one.
+	mark uint32
+	// owned says that this collection has one reference; nested, that it may hold owned ones.
+	owned, nested bool
+	// sealed says that this storage may not be extended.
+	sealed bool
+}
+
+// shared is the header of objects that belong to no session: host data and literals.
+var shared = header{}
+
+func (h *header) head() *header { return h }
+
+// extends reports whether c may add to storage that other values share.
+func (c *Context) extends(h *header) bool { return !h.sealed && (h.mark != 0 || c.born.mark == 0) }
+
+// makeRoom measures what is really alive, since garbage does not count against the limit.
+func (b *Budget) makeRoom(bytes int64) {
+	if bytes <= b.limit {
+		b.used = b.Measure(b.roots)
+	}
+	if bytes > b.limit-b.used {
+		panic(diag.Errorf(diag.MemoryExceeded, "the program needs more than its %.4g MiB of live memory", float64(b.limit)/(1<<20)).
+			Hintf("keep totals or the few fields you need instead of every row, and check that each loop ends"))
+	}
+	b.nextCensus = max(b.limit, b.used+bytes+b.limit/censusSlack)
+}
+
+// A Census adds up the memory of values, counting each object once and shared ones never.
+type Census struct {
+	id      uint32
+	bytes   int64
+	pending [][]Value // a work list, because values may nest deeper than a stack allows
+}
+
+// Measure returns the memory of the values that roots adds.
+func (b *Budget) Measure(roots func(*Census)) int64 {
+	b.census = max(b.census+1, 2)
+	census := Census{id: b.census}
+	roots(&census)
+	for len(census.pending) > 0 {
+		last := len(census.pending) - 1
+		values := census.pending[last]
+		census.pending = census.pending[:last]
+		for _, v := range values {
+			census.Add(v)
+		}
+	}
+	return census.bytes
+}
+
+// AddAll counts a slice and the values in it.
+func (s *Census) AddAll(values []Value) {
+	s.bytes += int64(len(values)) * valueBytes
+	if len(values) > 0 {
+		s.pending = append(s.pending, values)
+	}
+}
+
+// AddBytes counts memory that is not a value.
+func (s *Census) AddBytes(bytes int) { s.bytes += int64(bytes) }
+
+// AddHeld counts what the builtins now running in c hold.
+func (s *Census) AddHeld(c *Context) { s.AddAll(c.held) }
+
+// Add counts v and all that it keeps alive.
+func (s *Census) Add(v Value) {
+	switch p := v.payload.(type) {
+	case nil, intTag, floatTag, trueTag, falseTag, absentTag:
+	case *text:
+		if s.first(&p.header) {
+			s.AddBytes(p.bytes())
+		}
+	case *record:
+		if s.first(&p.header) {
+			s.AddAll(p.values)
+			if s.first(&p.shape.header) {
+				s.AddAll(p.shape.keys)
+			}
+		}
+	case *buffer:
+		if s.first(&p.header) {
+			s.AddAll(p.items)
+		}
+	default:
+		s.addRare(v)
+	}
+}
+
+func (s *Census) addRare(v Value) {
+	if b, ok := v.payload.(builder); ok {
+		b.count(s)
+		return
+	}
+	if !s.first(v.payload.(interface{ head() *header }).head()) {
+		return
+	}
+	switch p := v.payload.(type) {
+	case *keyword:
+		s.AddBytes(len(p.name))
+	case *symbol:
+		s.AddBytes(len(p.name))
+	case *bigInt:
+		s.AddBytes(p.n.BitLen() / 8)
+	case *reduced:
+		s.AddAll([]Value{p.inner})
+	case *patched:
+		s.Add(Value{payload: p.base})
+		s.addPatch(p.root)
+	case *table:
+		s.Add(p.values)
+		s.addKeys(p.keys)
+	case Function:
+		s.AddAll(p.Captures())
+	case Object:
+		s.AddBytes(p.Bytes())
+	}
+}
+
+func (s *Census) addPatch(p *patch) {
+	if p == nil || !s.first(&p.header) {
+		return
+	}
+	s.AddAll(p.items)
+	s.AddBytes(8 * len(p.kids))
+	for _, kid := range p.kids {
+		s.addPatch(kid)
+	}
+}
+
+func (s *Census) addKeys(k *keyIndex) {
+	if k.base != nil {
+		s.addKeys(k.base)
+	}
+	if s.first(&k.header) {
+		s.AddAll(k.keys)
+		s.AddAll([]Value{k.comparator})
+		s.AddBytes(cap(k.keys)*keyIndexBytes - len(k.keys)*valueBytes)
+	}
+}
+
+// first reports whether an object is still to be counted, and counts its fixed part.
+func (s *Census) first(h *header) bool {
+	if h.mark == 0 || h.mark == s.id {
+		return false
+	}
+	h.mark = s.id
+	s.bytes += objectBytes
+	return true
+}

@@ -1,0 +1,146 @@
+package value
+
+import (
+	"slices"
+	"unicode/utf8"
+
+	"github.com/clipperhouse/uax29/v2/graphemes"
+)
+
+// A layout says where the characters (graphemes) of a long text start, so that
+// indexing it takes constant time. The last entry is the text's length.
+type layout struct {
+	starts []int32
+}
+
+// plainLayout stands for every text whose characters are single bytes.
+var plainLayout = new(layout)
+
+func isPlain[T string | []byte](s T) bool {
+	for i := range len(s) {
+		if s[i] >= utf8.RuneSelf || s[i] == '\r' {
+			return false
+		}
+	}
+	return true
+}
+
+// firstJoiner is the first code point that can join a neighbour, carriage return aside.
+const firstJoiner = 0x300
+
+// CharacterBytes returns the length of the first character of s, which is not empty.
+func CharacterBytes(s string) int {
+	first, size := utf8.DecodeRuneInString(s)
+	if size == len(s) {
+		return size
+	}
+	if second, _ := utf8.DecodeRuneInString(s[size:]); first != '\r' && first < firstJoiner && second < firstJoiner {
+		return size
+	}
+	return len(graphemes.FromString(s).First())
+}
+
+// starts returns the offsets in the storage of a long string at which its characters start,
+// and its end. It returns nil if the string is short or does not lie on those boundaries.
+func (c *Context) starts(v Value) (starts []int32, plain bool) {
+	s, _ := v.AsString()
+	t := v.payload.(*text)
+	if len(s) <= chunkBytes {
+		return nil, isPlain(s)
+	}
+	l := t.layout.Load()
+	if l == nil {
+		l = c.layOut(t.s)
+		t.layout.Store(l)
+	}
+	if l == plainLayout {
+		return nil, true
+	}
+	from, startsAtOne := slices.BinarySearch(l.starts, int32(v.start()))
+	to, endsAtOne := slices.BinarySearch(l.starts, int32(v.start()+len(s)))
+	if !startsAtOne || !endsAtOne {
+		return nil, false
+	}
+	return l.starts[from : to+1], false
+}
+
+func (c *Context) layOut(s string) *layout {
+	if isPlain(s) {
+		return plainLayout
+	}
+	capacity := utf8.RuneCountInString(s) + 1
+	c.Alloc(4 * capacity)
+	starts := make([]int32, 0, capacity)
+	for at := 0; at < len(s); at += CharacterBytes(s[at:]) {
+		c.Step()
+		starts = append(starts, int32(at))
+	}
+	return &layout{append(starts, int32(len(s)))}
+}
+
+// CharacterIndex returns how many characters of a string start before that byte offset.
+func (c *Context) CharacterIndex(v Value, offset int) int {
+	starts, plain := c.starts(v)
+	if plain {
+		return offset
+	}
+	if starts != nil {
+		index, _ := slices.BinarySearch(starts, int32(v.start()+offset))
+		return index
+	}
+	s, _ := v.AsString()
+	index := 0
+	for at := 0; at < offset; at += CharacterBytes(s[at:]) {
+		c.Step()
+		index++
+	}
+	return index
+}
+
+// CharacterCount returns the length of a string in characters.
+func (c *Context) CharacterCount(v Value) int { return c.CharacterIndex(v, v.length()) }
+
+// CharacterOffset returns the byte offset of a string's character, clamped to the string.
+func (c *Context) CharacterOffset(v Value, index int) int {
+	index = max(index, 0)
+	starts, plain := c.starts(v)
+	if plain {
+		return min(index, v.length())
+	}
+	if starts != nil {
+		return int(starts[min(index, len(starts)-1)]) - v.start()
+	}
+	s, _ := v.AsString()
+	at := 0
+	for ; index > 0 && at < len(s); index-- {
+		c.Step()
+		at += CharacterBytes(s[at:])
+	}
+	return at
+}
+
+// Character returns the character of a string at that index, if it has one.
+func (c *Context) Character(v Value, index int) (Value, bool) {
+	s, _ := v.AsString()
+	at := 0
+	if index != 0 {
+		at = c.CharacterOffset(v, index)
+	}
+	if index < 0 || at == len(s) {
+		return Nil, false
+	}
+	return c.Substring(v, at, at+CharacterBytes(s[at:])), true
+}
+
+func (c *Context) characters(v Value) Value {
+	s, _ := v.AsString()
+	all, slots := c.NewVector(c.CharacterCount(v))
+	at := 0
+	for i := range slots {
+		c.Step()
+		size := CharacterBytes(s[at:])
+		slots[i] = c.Substring(v, at, at+size)
+		at += size
+	}
+	return all
+}

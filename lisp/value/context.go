@@ -1,0 +1,159 @@
+package value
+
+import (
+	"math"
+	"sync/atomic"
+	"time"
+
+	"github.com/ptcc-dev/ptcc/lisp/diag"
+)
+
+// MaxNesting bounds how deep equality, hashing, printing and other walks go into a value.
+const MaxNesting = 10_000
+
+// A Caller is the evaluator, as builtins see it.
+type Caller interface {
+	// Call calls anything callable: a function, a keyword, a map, a set or a vector.
+	Call(f Value, args []Value) Value
+	Call1(f, a Value) Value
+	Call2(f, a, b Value) Value
+	// Edit is Call with first before the rest, where first and the result may be owned; see Freeze.
+	Edit(f, first Value, rest []Value) Value
+	// Edit2 is Edit with one further argument.
+	Edit2(f, first, second Value) Value
+	// Parallel runs task for each index below count, overlapping their waits for tools.
+	// A task must use the Context that it is given. Only one task runs at a time.
+	Parallel(count int, task func(c *Context, index int))
+	// Print adds text to the run's prints; without endLine, the next text continues it.
+	Print(text string, endLine bool)
+	// CapturePrints calls f and returns what it printed, in place of printing it.
+	CapturePrints(f Value) Value
+	// Now reads the clock. It fails in a constant.
+	Now() time.Time
+	// Discover answers the discovery form of that name.
+	Discover(form string, args []Value) Value
+	// Finish ends the whole program with a result, or with a failure.
+	Finish(result Value, failed bool)
+}
+
+// A Budget is the time and memory of one session. Only Stop may be called concurrently.
+type Budget struct {
+	stop atomic.Pointer[diag.Diagnostic]
+	born header // of every object made under this budget
+	// used is the live memory at the last census plus all that was allocated since.
+	used, nextCensus, limit int64
+	roots                   func(*Census)
+	census                  uint32
+
+	chunk  chunk
+	shapes *shapeCache
+}
+
+// Init sets the memory limit. Roots must add all that the session can still reach.
+func (b *Budget) Init(limit int64, roots func(*Census)) {
+	b.born, b.census = header{mark: 1}, 1
+	b.limit, b.nextCensus, b.roots = limit, limit, roots
+}
+
+// Stop makes the next Step or Alloc fail with reason. A nil reason allows work again.
+func (b *Budget) Stop(reason *diag.Diagnostic) { b.stop.Store(reason) }
+
+// Step must be called in every loop whose length a program controls, unless
+// the loop allocates or calls a function, which both check too.
+func (b *Budget) Step() {
+	if reason := b.stop.Load(); reason != nil {
+		panic(reason)
+	}
+}
+
+// Alloc pays for memory before it is allocated.
+func (b *Budget) Alloc(bytes int) {
+	b.Step()
+	if int64(bytes) > b.nextCensus-b.used {
+		b.makeRoom(int64(bytes))
+	}
+	b.used += int64(bytes)
+}
+
+// AllocValues pays for an object that holds count values, which may be any number.
+func (b *Budget) AllocValues(count int) { b.Alloc(objectBytes + min(count, math.MaxInt32)*valueBytes) }
+
+// AllocBits pays for an integer of that many bits.
+func (b *Budget) AllocBits(bits int) {
+	if bits > MaxIntegerBits {
+		panic(diag.Errorf(diag.MemoryExceeded, "an integer grew past %d bits", MaxIntegerBits).
+			Hintf("reduce it with mod as you go, or work in floats"))
+	}
+	b.Alloc(objectBytes + bits/8)
+}
+
+// Nest must be called on each level of a recursive walk over a value.
+func (b *Budget) Nest(depth int) {
+	b.Step()
+	if depth > MaxNesting {
+		tooDeep()
+	}
+}
+
+func tooDeep() {
+	panic(diag.Errorf(diag.DepthExceeded, "a value is nested more than %d deep", MaxNesting).
+		Hintf("collect items with conj instead of wrapping the previous result"))
+}
+
+// A Context is one thread of evaluation.
+type Context struct {
+	*Budget
+	Caller
+	held  []Value
+	spare spareBuilders
+}
+
+// NewShared returns a Context with no limits and no Caller. What it makes is
+// charged to no session and never written again, so any number may share it.
+// It also serves to read values outside a run.
+func NewShared() *Context {
+	both := &struct {
+		Context
+		budget Budget
+	}{}
+	both.budget.nextCensus, both.budget.limit = math.MaxInt64, math.MaxInt64
+	both.Budget = &both.budget
+	return &both.Context
+}
+
+// Hold counts v as live memory until the current builtin returns. A builtin needs it for what
+// it keeps across calls to functions, unless that is an argument or sits in a builder.
+func (c *Context) Hold(v Value) Value {
+	c.held = append(c.held, v)
+	return v
+}
+
+// Held returns a mark for Release.
+func (c *Context) Held() int { return len(c.held) }
+
+// Release lets go of all that was held since the mark, builders included.
+func (c *Context) Release(mark int) {
+	if len(c.held) > mark {
+		c.release(mark)
+	}
+}
+
+func (c *Context) release(mark int) {
+	for i := len(c.held) - 1; i >= mark; i-- {
+		if b, ok := c.held[i].payload.(builder); ok {
+			b.recycle()
+		}
+		c.held[i] = Nil
+	}
+	c.held = c.held[:mark]
+}
+
+// Expected returns the type error for a value that is not what was wanted, such as
+// "a number". The caller panics with it; the evaluator adds the function's name.
+func Expected(wanted string, got Value) *diag.Diagnostic {
+	if got.IsNil() {
+		return diag.Errorf(diag.TypeError, "expected %s, got nil", wanted).
+			Hintf("a key may be missing or misspelt; give a default with (or x default), or drop nils with (remove nil? xs)")
+	}
+	return diag.Errorf(diag.TypeError, "expected %s, got %s: %s", wanted, got.TypeName(), Brief(got))
+}

@@ -1,0 +1,123 @@
+package value
+
+import (
+	"hash/maphash"
+	"math"
+	"math/bits"
+)
+
+// seed keeps programs from choosing keys that collide. Nothing observable depends on it.
+var (
+	seed     = maphash.MakeSeed()
+	wordSeed = maphash.String(seed, "")
+)
+
+// Equal is the function =, to which 1 and 1.0 are equal.
+func (c *Context) Equal(a, b Value) bool { return c.equal(a, b, false, 0) }
+
+// SameKey is equality as maps and sets see it, to which 1 and 1.0 differ and NaN is itself.
+func (c *Context) SameKey(a, b Value) bool { return c.equal(a, b, true, 0) }
+
+func (c *Context) equal(a, b Value, asKeys bool, depth int) bool {
+	switch p := a.payload.(type) {
+	case *text:
+		x, _ := a.AsString()
+		y, ok := b.AsString()
+		return ok && x == y
+	case *keyword:
+		q, ok := b.payload.(*keyword)
+		return ok && p.nameHash == q.nameHash && p.name == q.name
+	case intTag, floatTag, *bigInt:
+		if !b.IsNumber() || asKeys && a.Kind() != b.Kind() {
+			return false
+		}
+		order, ordered := CompareNumbers(a, b)
+		return order == 0 && (ordered || asKeys)
+	}
+	kind := a.Kind()
+	if a == b || kind != b.Kind() || a.Len() != b.Len() {
+		return a == b
+	}
+	c.Nest(depth)
+	switch kind {
+	case KindVector:
+		for i := range a.length() {
+			if c.Step(); !c.equal(a.At(i), b.At(i), asKeys, depth+1) {
+				return false
+			}
+		}
+		return true
+	case KindMap, KindSet:
+		return c.equalEntries(a, b, asKeys, depth)
+	case KindSymbol, KindObject:
+		return c.Order(a, b) == 0
+	}
+	return false
+}
+
+func (c *Context) equalEntries(a, b Value, asKeys bool, depth int) bool {
+	for key, x := range c.Unordered(a) {
+		place := c.Find(b, key, Exact)
+		if !place.Found || a.Kind() == KindMap && !c.equal(x, b.ValueAt(place), asKeys, depth+1) {
+			return false
+		}
+	}
+	return true
+}
+
+func mix(a, b uint64) uint64 {
+	high, low := bits.Mul64(a^wordSeed, b^0xe7037ed1a0b428db)
+	high, low = bits.Mul64(high^0xa0761d6478bd642f, low^wordSeed)
+	return high ^ low
+}
+
+// keywordHash derives a keyword's hash from its name's, so finding a twin hashes nothing.
+func keywordHash(nameHash uint64) uint64 { return mix(nameHash, uint64(KindKeyword)) }
+
+// Hash agrees with SameKey. It differs between processes.
+func (c *Context) Hash(v Value) uint64 { return c.hash(v, 0) }
+
+func (c *Context) hash(v Value, depth int) uint64 {
+	switch p := v.payload.(type) {
+	case *text:
+		s, _ := v.AsString()
+		return maphash.String(seed, s)
+	case intTag:
+		return mix(uint64(v.word), uint64(KindInt))
+	case *keyword:
+		return keywordHash(p.nameHash)
+	case floatTag:
+		if f, _ := v.AsFloat(); f == 0 || math.IsNaN(f) {
+			return 0
+		}
+		return mix(uint64(v.word), uint64(KindFloat))
+	case *bigInt:
+		return maphash.Bytes(seed, p.n.Bytes())
+	case *symbol:
+		return mix(maphash.String(seed, p.name), uint64(KindSymbol))
+	case *buffer, *patched:
+		h := uint64(KindVector)
+		for i := range v.length() {
+			c.Nest(depth)
+			h = mix(h, c.hash(v.At(i), depth+1))
+		}
+		return h
+	case *record, *table:
+		return c.hashEntries(v, depth)
+	case Object:
+		return mix(p.Hash(), uint64(KindObject))
+	}
+	return maphash.Comparable(seed, v.payload)
+}
+
+func (c *Context) hashEntries(m Value, depth int) uint64 {
+	c.Nest(depth)
+	h := uint64(m.Kind())
+	for key, x := range c.Unordered(m) {
+		if m.Kind() == KindSet {
+			x = Nil
+		}
+		h += mix(c.hash(key, depth+1), c.hash(x, depth+1))
+	}
+	return h
+}

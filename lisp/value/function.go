@@ -1,0 +1,102 @@
+package value
+
+// A Function is a payload that can be called. The Caller knows how.
+type Function interface {
+	Payload
+	head() *header
+	// FunctionName is for messages and may be empty.
+	FunctionName() string
+	// Captures lists the values that the function keeps alive.
+	Captures() []Value
+}
+
+// FunctionBase makes the struct that embeds it a payload of KindFunction.
+// The zero value belongs to no run; see Context.NewFunction.
+type FunctionBase struct{ header }
+
+func (*FunctionBase) kind() Kind { return KindFunction }
+
+// NewFunction charges for a function that captures so many values.
+func (c *Context) NewFunction(captures int) FunctionBase {
+	c.AllocValues(captures)
+	return FunctionBase{c.born}
+}
+
+// A Native is a function written in Go.
+type Native struct {
+	FunctionBase
+	Name string
+	// Arities has bit n set if n arguments are right; bit 63 stands for all larger counts too.
+	Arities uint64
+	// Edits says that Fn takes an owned first argument and may return an owned value; see Freeze.
+	Edits bool
+	// Fn must neither change args nor keep the slice.
+	Fn       func(c *Context, args []Value) Value
+	Captured []Value
+}
+
+// FunctionName implements Function.
+func (n *Native) FunctionName() string { return n.Name }
+
+// Captures implements Function.
+func (n *Native) Captures() []Value { return n.Captured }
+
+// Accepts reports whether n takes that many arguments.
+func (n *Native) Accepts(count int) bool { return n.Arities>>min(count, 63)&1 != 0 }
+
+// Closure returns a function of any arity, such as the result of comp. Every value that
+// fn uses must be in captured, which is how memory is counted; fn may store there too.
+func (c *Context) Closure(name string, captured []Value, fn func(c *Context, args []Value) Value) Value {
+	return Of(&Native{FunctionBase: c.NewFunction(len(captured) + 2), Name: name, Arities: ^uint64(0), Fn: fn, Captured: captured})
+}
+
+// An Object is an immutable value that this package knows nothing more of, such as a date or a regex.
+type Object interface {
+	Payload
+	head() *header
+	// Class names the type, such as "LocalDate".
+	Class() string
+	// Text is what str gives. Equal objects have equal texts.
+	Text() string
+	// Literal is what pr-str gives.
+	Literal() string
+	// Compare orders this object and another of its class; 0 means equal.
+	Compare(other Object) int
+	// Hash is equal for equal objects.
+	Hash() uint64
+	// Bytes is the memory that the object keeps alive.
+	Bytes() int
+}
+
+// ObjectBase makes the struct that embeds it a payload of KindObject.
+// The zero value belongs to no run; see Context.NewObject.
+type ObjectBase struct{ header }
+
+func (*ObjectBase) kind() Kind { return KindObject }
+
+// NewObject charges for an object of that many bytes.
+func (c *Context) NewObject(bytes int) ObjectBase {
+	c.Alloc(bytes)
+	return ObjectBase{c.born}
+}
+
+type reduced struct {
+	header
+	inner Value
+}
+
+func (*reduced) kind() Kind { return KindReduced }
+
+// Reduced wraps v so that a reduction stops with it.
+func (c *Context) Reduced(v Value) Value {
+	c.Alloc(objectBytes)
+	return Value{payload: &reduced{c.born, v}}
+}
+
+// AsReduced returns what Reduced was given.
+func (v Value) AsReduced() (Value, bool) {
+	if r, ok := v.payload.(*reduced); ok {
+		return r.inner, true
+	}
+	return v, false
+}

@@ -1,0 +1,196 @@
+package value
+
+import (
+	"hash/maphash"
+	"iter"
+	"strings"
+)
+
+// Match says which keys of a map answer to a key. The keys of a set always match exactly.
+type Match uint8
+
+const (
+	// Exact matches only the same key.
+	Exact Match = iota
+	// Writing also lets a keyword match its twins: the string of its name, or that with _ for -.
+	Writing
+	// Reading also lets a string match the keyword of that name.
+	Reading
+)
+
+// findTwin looks for the strings that a keyword stands for.
+func findTwin(k *keyword, find func(name string, hash uint64) int) int {
+	slot := find(k.name, k.nameHash)
+	if slot < 0 && strings.Contains(k.name, "-") {
+		snake := strings.ReplaceAll(k.name, "-", "_")
+		return find(snake, maphash.String(seed, snake))
+	}
+	return slot
+}
+
+// A Place is where a key is, or would go, in one map or set.
+type Place struct {
+	slot  int // in the shape or the index, or -1
+	hash  uint64
+	Found bool
+}
+
+// Find looks for a key in a map or a set.
+func (c *Context) Find(m, key Value, match Match) Place {
+	r, ok := m.payload.(*record)
+	if !ok {
+		return c.findInTable(m.payload.(*table), key, match)
+	}
+	if k, ok := key.payload.(*keyword); ok {
+		site := r.shape.site(k)
+		if site&siteSlot == siteAbsent || match == Exact && site&siteTwin != 0 {
+			return Place{-1, keywordHash(k.nameHash), false}
+		}
+		return Place{slot: int(site & siteSlot), Found: true}
+	}
+	name, ok := key.AsString()
+	if !ok {
+		return Place{slot: -1}
+	}
+	hash := maphash.String(seed, name)
+	slot := r.shape.find(KindString, name, hash)
+	if slot < 0 && match == Reading {
+		slot = r.shape.find(KindKeyword, name, keywordHash(hash))
+	}
+	return Place{slot, hash, slot >= 0}
+}
+
+func (c *Context) findInTable(t *table, key Value, match Match) Place {
+	hash := c.Hash(key)
+	slot := t.keys.find(uint32(hash), func(other Value) bool { return other == key || c.SameKey(other, key) })
+	if found := t.has(slot); found || match == Exact || t.set {
+		return Place{slot, hash, found}
+	}
+	twin := -1
+	if k, ok := key.payload.(*keyword); ok {
+		twin = findTwin(k, func(name string, hash uint64) int { return t.findNamed(KindString, name, hash) })
+	} else if name, ok := key.AsString(); ok && match == Reading {
+		twin = t.findNamed(KindKeyword, name, keywordHash(hash))
+	}
+	if twin >= 0 {
+		return Place{slot: twin, Found: true}
+	}
+	return Place{slot, hash, false}
+}
+
+func (t *table) findNamed(kind Kind, name string, hash uint64) int {
+	slot := t.keys.find(uint32(hash), func(key Value) bool { return key.isNamed(kind, name) })
+	if !t.has(slot) {
+		return -1
+	}
+	return slot
+}
+
+// KeyAt returns the key at a place that was found in m.
+func (m Value) KeyAt(p Place) Value {
+	if r, ok := m.payload.(*record); ok {
+		return r.shape.keys[p.slot]
+	}
+	return m.payload.(*table).keys.key(p.slot)
+}
+
+// ValueAt returns the value at a place in m, or nil; in a set, the
+// member. It is owned if m is; see Freeze.
+func (m Value) ValueAt(p Place) Value {
+	if !p.Found {
+		return Nil
+	}
+	if r, ok := m.payload.(*record); ok {
+		return r.values[p.slot]
+	}
+	t := m.payload.(*table)
+	if t.set {
+		return t.keys.key(p.slot)
+	}
+	return t.values.At(p.slot)
+}
+
+// Store puts x at the place that Find gave for key. It is an editing function; see Freeze.
+func (c *Context) Store(m Value, p Place, key, x Value) Value {
+	r, ok := m.payload.(*record)
+	switch {
+	case !ok:
+		return c.setEntry(m.payload.(*table), p.slot, key, p.hash, x)
+	case p.Found:
+		return c.setField(r, p.slot, x)
+	case !isRecordKey(key) || len(r.values) == maxRecord || r.owned && len(r.values) >= maxGrownRecord && key.Kind() == KindString:
+		return c.setEntry(c.recordToTable(r), -1, key, c.Hash(key), x)
+	}
+	return c.addField(r, key, p.hash, x)
+}
+
+// Remove drops the entry at a place in a map or a set. It is an editing function; see Freeze.
+func (c *Context) Remove(m Value, p Place) Value {
+	if !p.Found {
+		return m
+	}
+	if r, ok := m.payload.(*record); ok {
+		return c.dropField(r, p.slot)
+	}
+	return c.dropEntry(m.payload.(*table), p.slot)
+}
+
+// Entries yields the keys and values of a map in key order. A set's members are both.
+func (c *Context) Entries(m Value) iter.Seq2[Value, Value] {
+	return func(yield func(key, value Value) bool) { c.eachEntry(m, true, yield) }
+}
+
+// Unordered is Entries in no particular order, which spares a large map its sorting.
+func (c *Context) Unordered(m Value) iter.Seq2[Value, Value] {
+	return func(yield func(key, value Value) bool) { c.eachEntry(m, false, yield) }
+}
+
+func (c *Context) eachEntry(m Value, ordered bool, yield func(key, value Value) bool) {
+	switch p := m.payload.(type) {
+	case *record:
+		for i, x := range p.values {
+			if !yield(p.shape.keys[i], x) {
+				return
+			}
+		}
+	case *table:
+		var order []int32
+		slots := p.values.length()
+		if ordered {
+			order = c.sortedSlots(p)
+			slots = len(order)
+		}
+		for slot := range slots {
+			if c.Step(); ordered {
+				slot = int(order[slot])
+			}
+			if p.has(slot) && !yield(p.keys.key(slot), m.ValueAt(Place{slot: slot, Found: true})) {
+				return
+			}
+		}
+	}
+}
+
+// project returns a vector of what pick makes of each entry, in key order.
+func (c *Context) project(m Value, pick func(key, value Value) Value) Value {
+	all, slots := c.NewVector(m.Len())
+	defer c.Release(c.Held())
+	c.Hold(all)
+	i := 0
+	c.eachEntry(m, true, func(key, value Value) bool {
+		slots[i] = pick(key, value)
+		i++
+		return true
+	})
+	return all
+}
+
+// Keys returns a vector of the keys of a map or the members of a set, in key order.
+func (c *Context) Keys(m Value) Value {
+	return c.project(m, func(key, _ Value) Value { return key })
+}
+
+// Values returns a vector of the values of a map, in key order.
+func (c *Context) Values(m Value) Value {
+	return c.project(m, func(_, value Value) Value { return value })
+}

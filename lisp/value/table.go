@@ -1,0 +1,260 @@
+package value
+
+import (
+	"math/bits"
+	"slices"
+	"sync/atomic"
+
+	"github.com/ptcc-dev/ptcc/lisp/diag"
+)
+
+// A table is a set, or a map that is not a record. Like a record it is keys and values kept
+// apart: an index gives each key a slot, and a vector holds the values by slot.
+//
+// The index only ever grows, so all versions of a table can share it. A version has a key
+// if its own vector has a value in that key's slot. Persistence is thus the vector's work.
+type table struct {
+	header
+	set    bool
+	count  int
+	keys   *keyIndex
+	values Value
+}
+
+func (t *table) kind() Kind {
+	if t.set {
+		return KindSet
+	}
+	return KindMap
+}
+
+// A keyIndex is a hash table from keys to slots, numbered in the order they came.
+type keyIndex struct {
+	header
+	// base, if set, gives the slots below first. It is an index that could not be extended.
+	base  *keyIndex
+	first int
+
+	keys    []Value
+	hashes  []uint32
+	buckets []int32 // 1 + a position in keys; nil while scanning is faster
+
+	comparator Value                   // of a sorted-map-by, or nil for key order
+	order      atomic.Pointer[[]int32] // the first so many slots, sorted
+}
+
+const (
+	scannedKeys   = 8
+	keyIndexBytes = valueBytes + 4 + 12
+)
+
+// EmptySet is #{}.
+var EmptySet = Value{payload: &table{set: true, keys: new(keyIndex), values: EmptyVector}}
+
+// SortedBy returns an empty map or set that iterates in the order of a comparator.
+func (c *Context) SortedBy(comparator Value, set bool) Value {
+	c.Alloc(4 * objectBytes)
+	return Of(&table{header: c.born, set: set, keys: &keyIndex{header: c.born, comparator: comparator}, values: EmptyVector})
+}
+
+// Empty returns an empty collection of the same kind and order as v.
+func (c *Context) Empty(v Value) Value {
+	if t, ok := v.payload.(*table); ok && !t.keys.comparator.IsNil() {
+		return c.SortedBy(t.keys.comparator, t.set)
+	}
+	return [KindReduced + 1]Value{KindVector: EmptyVector, KindMap: EmptyMap, KindSet: EmptySet}[v.Kind()]
+}
+
+func (k *keyIndex) key(slot int) Value {
+	if slot < k.first {
+		return k.base.keys[slot]
+	}
+	return k.keys[slot-k.first]
+}
+
+func (k *keyIndex) hash(slot int) uint32 {
+	if slot < k.first {
+		return k.base.hashes[slot]
+	}
+	return k.hashes[slot-k.first]
+}
+
+// find returns the slot of the key that has that hash and matches, or -1.
+func (k *keyIndex) find(hash uint32, matches func(Value) bool) int {
+	if k.base != nil {
+		if slot := k.base.find(hash, matches); slot >= 0 && slot < k.first {
+			return slot
+		}
+	}
+	if k.buckets == nil {
+		for i, h := range k.hashes {
+			if h == hash && matches(k.keys[i]) {
+				return k.first + i
+			}
+		}
+		return -1
+	}
+	mask := uint32(len(k.buckets) - 1)
+	for b := hash & mask; k.buckets[b] != 0; b = (b + 1) & mask {
+		if i := k.buckets[b] - 1; k.hashes[i] == hash && matches(k.keys[i]) {
+			return k.first + int(i)
+		}
+	}
+	return -1
+}
+
+// add gives the next slot to a key, for which there must be room.
+func (k *keyIndex) add(key Value, hash uint32) int {
+	k.keys, k.hashes = append(k.keys, key), append(k.hashes, hash)
+	if k.buckets != nil {
+		mask := uint32(len(k.buckets) - 1)
+		b := hash & mask
+		for k.buckets[b] != 0 {
+			b = (b + 1) & mask
+		}
+		k.buckets[b] = int32(len(k.keys))
+	}
+	return k.first + len(k.keys) - 1
+}
+
+func (c *Context) newKeyIndex(comparator Value, capacity int) *keyIndex {
+	c.Alloc(3*objectBytes + capacity*keyIndexBytes)
+	k, slots := withSlots[keyIndex](capacity)
+	k.header, k.comparator = c.born, comparator
+	k.keys, k.hashes = slots[:0:capacity], make([]uint32, 0, capacity)
+	if capacity > scannedKeys {
+		k.buckets = make([]int32, 1<<bits.Len(uint(2*capacity-1)))
+	}
+	return k
+}
+
+// successor returns an index with room that agrees with k on the first so many slots.
+// A large index is copied only once; whoever else outgrows it gets a layer on top.
+func (c *Context) successor(k *keyIndex, slots int) *keyIndex {
+	if !c.extends(&k.header) && k.base == nil && slots > smallVector {
+		layer := c.newKeyIndex(k.comparator, 4)
+		layer.base, layer.first = k, slots
+		return layer
+	}
+	if c.extends(&k.header) && len(k.keys) > 0 {
+		k.sealed = true
+	}
+	next := c.newKeyIndex(k.comparator, max(roomy(slots-k.first), 4))
+	next.base, next.first = k.base, k.first
+	for i := range slots - k.first {
+		next.add(k.keys[i], k.hashes[i])
+	}
+	return next
+}
+
+func (t *table) has(slot int) bool {
+	return uint(slot) < uint(t.values.length()) && (t.count == t.values.length() || !t.values.At(slot).isAbsent())
+}
+
+func (c *Context) ownTable(t *table) *table {
+	if t.owned {
+		return t
+	}
+	c.Alloc(objectBytes)
+	return &table{c.owning(), t.set, t.count, t.keys, t.values}
+}
+
+// setEntry stores x for a key, whose slot in the index is known or else -1.
+func (c *Context) setEntry(t *table, slot int, key Value, hash uint64, x Value) Value {
+	t = c.ownTable(t)
+	if slot < 0 {
+		k := t.keys
+		if len(k.keys) == cap(k.keys) || !c.extends(&k.header) {
+			t.keys = c.successor(k, t.values.length())
+		}
+		slot = t.keys.add(key, uint32(hash))
+	}
+	if !t.has(slot) {
+		t.count++
+	}
+	t.values = c.put(t.values, slot, x)
+	return c.tidy(t)
+}
+
+func (c *Context) dropEntry(t *table, slot int) Value {
+	t = c.ownTable(t)
+	t.values = c.put(t.values, slot, Value{payload: absentTag{}})
+	t.count--
+	return c.tidy(t)
+}
+
+// tidy renumbers an owned table once most of its slots are empty.
+func (c *Context) tidy(t *table) Value {
+	if t.values.length() > 4*t.count+scannedKeys {
+		keys, values := c.newKeyIndex(t.keys.comparator, roomy(t.count)), EmptyVector
+		for slot, x := range t.values.All() {
+			if !x.isAbsent() {
+				keys.add(t.keys.key(slot), t.keys.hash(slot))
+				values = c.push(values, x)
+			}
+		}
+		t.keys, t.values = keys, values
+	}
+	return Value{t, ownedBit}
+}
+
+// recordToTable returns an owned table with the entries of r.
+func (c *Context) recordToTable(r *record) *table {
+	t := &table{header: c.owning(), count: len(r.values), values: EmptyVector}
+	t.keys = c.newKeyIndex(Nil, max(roomy(t.count), 4))
+	for i, x := range r.values {
+		t.keys.add(r.shape.keys[i], uint32(r.shape.hashes[i]))
+		t.values = c.push(t.values, x)
+	}
+	return t
+}
+
+// sortedSlots returns the slots of t in key order, and perhaps some that t does not have.
+// The order is kept in the index, so a later version only merges in the keys that are new.
+func (c *Context) sortedSlots(t *table) []int32 {
+	k, slots := t.keys, t.values.length()
+	var known []int32
+	if cached := k.order.Load(); cached != nil {
+		known = *cached
+	}
+	if len(known) >= slots {
+		return known
+	}
+	compare := c.Order
+	if !k.comparator.IsNil() {
+		compare = c.Comparator(k.comparator)
+	}
+	c.Alloc(slots * 8)
+	keys := make([]Value, slots-len(known))
+	for i := range keys {
+		keys[i] = k.key(len(known) + i)
+	}
+	merged, rest := make([]int32, 0, slots), known
+	for _, i := range c.SortedIndexes(keys, compare, k.comparator.IsNil()) {
+		at, _ := slices.BinarySearchFunc(rest, keys[i], func(slot int32, key Value) int { return compare(k.key(int(slot)), key) })
+		merged = append(append(merged, rest[:at]...), int32(len(known))+i)
+		rest = rest[at:]
+	}
+	merged = append(merged, rest...)
+	k.order.Store(&merged)
+	return merged
+}
+
+// Comparator turns a function that gives a number, or a boolean for "less", into an ordering.
+func (c *Context) Comparator(f Value) func(a, b Value) int {
+	return func(a, b Value) int {
+		answer := c.Call2(f, a, b)
+		switch {
+		case answer.IsNumber():
+			order, _ := CompareNumbers(answer, Int(0))
+			return order
+		case answer.Kind() != KindBool && !answer.IsNil():
+			panic(diag.Errorf(diag.TypeError, "a comparator must give a number or a boolean, got %s", Brief(answer)))
+		case answer.Truthy():
+			return -1
+		case c.Call2(f, b, a).Truthy():
+			return 1
+		}
+		return 0
+	}
+}

@@ -1,0 +1,169 @@
+// Package value holds the values of PTC-Lisp and the budget that pays for them.
+//
+// A Value is two things: a payload, whose type gives the kind, and one word. The
+// word holds a number unboxed, or the window through which a string or a vector
+// sees its payload, so taking the rest of either allocates nothing.
+//
+// Values are immutable as far as any program can tell. Two things happen behind
+// that: a collection that has exactly one reference is edited in place (see
+// Freeze), and storage is extended beyond the windows that exist so far.
+//
+// Everything that allocates or loops goes through a Context, which enforces the
+// sandbox's limits by panicking with a *diag.Diagnostic. The language cannot
+// catch an error, so one recover at the end of a run is all the handling there is.
+//
+// It is not part of the supported API.
+package value
+
+import (
+	"math"
+	"math/big"
+)
+
+// Kind is the sort of a Value.
+type Kind uint8
+
+// The kinds. An integer is KindBig only if it does not fit in 64 bits.
+const (
+	KindNil Kind = iota
+	KindBool
+	KindInt
+	KindBig
+	KindFloat
+	KindString
+	KindKeyword
+	KindSymbol
+	KindVector
+	KindMap
+	KindSet
+	KindFunction
+	KindObject
+	KindReduced
+)
+
+// A Value is any value of the language. The zero Value is nil.
+type Value struct {
+	payload Payload
+	word    int64
+}
+
+// A Payload is the part of a Value that gives its kind. Other packages make
+// theirs by embedding FunctionBase or ObjectBase.
+type Payload interface {
+	kind() Kind
+}
+
+type (
+	trueTag  struct{}
+	falseTag struct{}
+	intTag   struct{}
+	floatTag struct{}
+)
+
+func (trueTag) kind() Kind  { return KindBool }
+func (falseTag) kind() Kind { return KindBool }
+func (intTag) kind() Kind   { return KindInt }
+func (floatTag) kind() Kind { return KindFloat }
+
+// The values that have a name.
+var (
+	Nil   = Value{}
+	True  = Value{payload: trueTag{}}
+	False = Value{payload: falseTag{}}
+)
+
+// Of returns the value of a function or an object.
+func Of(p Payload) Value { return Value{payload: p} }
+
+// Payload returns what Of was given, for a type assertion.
+func (v Value) Payload() Payload { return v.payload }
+
+// Kind returns the sort of v.
+func (v Value) Kind() Kind {
+	if v.payload == nil {
+		return KindNil
+	}
+	return v.payload.kind()
+}
+
+// IsNil reports whether v is nil.
+func (v Value) IsNil() bool { return v.payload == nil }
+
+// Truthy reports whether v is neither nil nor false.
+func (v Value) Truthy() bool {
+	_, isFalse := v.payload.(falseTag)
+	return v.payload != nil && !isFalse
+}
+
+// Identical reports whether v and w are the same number or the same reference.
+func (v Value) Identical(w Value) bool { return v == w }
+
+// Bool returns true or false.
+func Bool(b bool) Value {
+	if b {
+		return Value{payload: trueTag{}}
+	}
+	return Value{payload: falseTag{}}
+}
+
+// Int returns an integer.
+func Int[T int | int64](n T) Value { return Value{intTag{}, int64(n)} }
+
+// AsInt returns the number of an integer that fits in 64 bits.
+func (v Value) AsInt() (int64, bool) {
+	_, ok := v.payload.(intTag)
+	return v.word, ok
+}
+
+// Float returns a float.
+func Float(f float64) Value { return Value{floatTag{}, int64(math.Float64bits(f))} }
+
+// AsFloat returns the number of a float; see ToFloat for any number.
+func (v Value) AsFloat() (float64, bool) {
+	_, ok := v.payload.(floatTag)
+	return math.Float64frombits(uint64(v.word)), ok
+}
+
+type bigInt struct {
+	header
+	n *big.Int
+}
+
+func (*bigInt) kind() Kind { return KindBig }
+
+// MaxIntegerBits bounds an integer, because math/big cannot be interrupted and
+// must finish any one operation, printing included, in a fraction of a second.
+const MaxIntegerBits = 1 << 20
+
+// Big returns the integer n, which the caller must not change afterwards.
+func (c *Context) Big(n *big.Int) Value {
+	if n.IsInt64() {
+		return Int(n.Int64())
+	}
+	c.AllocBits(n.BitLen())
+	return Value{payload: &bigInt{c.born, n}}
+}
+
+// AsBig returns an integer of any size. The caller must not change it.
+func (v Value) AsBig() (*big.Int, bool) {
+	switch p := v.payload.(type) {
+	case intTag:
+		return big.NewInt(v.word), true
+	case *bigInt:
+		return p.n, true
+	}
+	return nil, false
+}
+
+// TypeName names the type of v for a message, with its article.
+func (v Value) TypeName() string {
+	if object, ok := v.payload.(Object); ok {
+		return "a " + object.Class()
+	}
+	return [...]string{
+		KindNil: "nil", KindBool: "a boolean", KindInt: "an integer", KindBig: "an integer",
+		KindFloat: "a float", KindString: "a string", KindKeyword: "a keyword", KindSymbol: "a symbol",
+		KindVector: "a vector", KindMap: "a map", KindSet: "a set", KindFunction: "a function",
+		KindReduced: "a reduced value",
+	}[v.Kind()]
+}
