@@ -1,0 +1,168 @@
+package builtin
+
+import (
+	"strings"
+
+	"github.com/ptcc-dev/ptcc/lisp/diag"
+	"github.com/ptcc-dev/ptcc/lisp/value"
+)
+
+var edits = family{"Changing collections", inCore, []entry{
+	{usage: "(assoc coll key value & more)", fn: assoc, traits: Edits,
+		doc: "A map or a vector with each key set to its value. A keyword sets the entry that get would find."},
+	{usage: "(assoc-in coll path value)", traits: Edits,
+		doc: "Sets the value at a path, making maps where they are missing.",
+		fn:  func(c *context, args []val) val { return AssocIn(c, args[0], pathArg(c, args[1]), args[2:]) }},
+	{usage: "(update coll key f & args)", traits: Edits,
+		doc: "Replaces the value for a key by (f old args...).",
+		fn:  func(c *context, args []val) val { return UpdateIn(c, args[0], args[1:2], args[2:]) }},
+	{usage: "(update-in coll path f & args)", traits: Edits,
+		doc: "Replaces the value at a path by (f old args...), making maps where they are missing.",
+		fn:  func(c *context, args []val) val { return UpdateIn(c, args[0], pathArg(c, args[1]), args[2:]) }},
+	{usage: "(dissoc map & keys)", traits: Edits,
+		doc: "A map without those keys. A keyword drops the entry that get would find.",
+		fn:  func(c *context, args []val) val { return without(c, args, value.KindMap, "a map") }},
+	{usage: "(disj set & members)", traits: Edits, in: inCore | inSet, doc: "A set without those members.",
+		fn: func(c *context, args []val) val { return without(c, args, value.KindSet, "a set") }},
+	{usage: "(conj) (conj coll & items)", fn: conj, traits: Edits,
+		doc: "Adds items to the end of a vector, members to a set, or [key value] pairs to a map."},
+	{usage: "(pop vector)", fn: pop, traits: Edits, doc: "A vector without its last item; nil if it has none."},
+	{usage: "(merge & maps)", traits: Edits,
+		doc: "One map of all entries, where later values win. A keyword and its string are one key, which keeps its first spelling.",
+		fn:  func(c *context, args []val) val { return merge(c, value.Nil, args) }},
+	{usage: "(merge-with f & maps)", doc: "As merge, but the values of one key are combined by (f earlier later).",
+		fn: func(c *context, args []val) val { return merge(c, args[0], args[1:]).Freeze() }},
+	{usage: "(fnil f default & defaults)", fn: fnil, traits: Combines,
+		doc: "A function that calls f with defaults in place of leading arguments that are nil."},
+}}
+
+func assoc(c *context, args []val) val {
+	if len(args)%2 == 0 {
+		panic(diag.Errorf(diag.ArityMismatch, "the key %s has no value", value.Brief(args[len(args)-1])))
+	}
+	coll := args[0]
+	for i := 1; i < len(args); i += 2 {
+		coll = c.Assoc(coll, args[i], args[i+1])
+	}
+	return coll
+}
+
+// AssocIn is assoc-in with its path taken apart; rest is the arguments after the path.
+func AssocIn(c *context, coll val, path, rest []val) val {
+	return c.UpdateIn(coll, path, func(val) val { return rest[0] })
+}
+
+// UpdateIn is update-in with its path taken apart; rest is the arguments after the path.
+func UpdateIn(c *context, coll val, path, rest []val) val {
+	return c.UpdateIn(coll, path, func(old val) val { return c.Edit(rest[0], old, rest[1:]) })
+}
+
+func without(c *context, args []val, kind value.Kind, wanted string) val {
+	coll := args[0]
+	if coll.IsNil() {
+		return coll
+	}
+	if coll.Kind() != kind {
+		panic(value.Expected(wanted, coll))
+	}
+	for _, key := range args[1:] {
+		c.Step()
+		coll = c.Remove(coll, c.Find(coll, key, value.Writing))
+	}
+	return coll
+}
+
+func conj(c *context, args []val) val {
+	if len(args) == 0 {
+		return value.EmptyVector
+	}
+	coll := args[0]
+	for _, x := range args[1:] {
+		c.Step()
+		coll = c.Conj(coll, x)
+	}
+	return coll
+}
+
+func pop(c *context, args []val) val {
+	if stackArg(args[0]).Len() == 0 {
+		return value.Nil
+	}
+	return c.Pop(args[0])
+}
+
+// merge combines the values of one key by f, or keeps the later one if f is nil.
+func merge(c *context, f val, maps []val) val {
+	merged := c.Build(optional(maps, 0))
+	for i := 1; i < len(maps); i++ {
+		switch next := maps[i]; {
+		case next.IsNil():
+		case merged.Value.IsNil() && next.Kind() == value.KindMap:
+			merged.Value = next
+		case f.IsNil() && next.IsVector() && next.Len() == 2:
+			merged.Value = c.Assoc(mapArg(merged.Value), next.At(0), next.At(1))
+		default:
+			merged.Value = mapArg(merged.Value)
+			mergeEntries(c, merged, f, mapArg(next))
+		}
+	}
+	return merged.Take()
+}
+
+func mergeEntries(c *context, merged *value.Cell, f, next val) {
+	add := func(key, x val) bool {
+		place := mergePlace(c, merged.Value, key, next)
+		if place.Found && !f.IsNil() {
+			x = c.Edit2(f, merged.Value.ValueAt(place), x)
+		}
+		merged.Value = c.Store(merged.Value, place, key, x)
+		return true
+	}
+	if f.IsNil() {
+		c.Unordered(next)(add)
+	} else {
+		c.Entries(next)(add)
+	}
+}
+
+// mergePlace finds the entry of merged that a key of next stands for. Two keys
+// that next itself keeps apart stay apart, so that merging loses none of its values.
+func mergePlace(c *context, merged, key, next val) value.Place {
+	place := c.Find(merged, key, value.Reading)
+	if name, ok := key.AsString(); ok && !place.Found && strings.Contains(name, "_") {
+		if twin := c.Find(merged, c.Keyword(strings.ReplaceAll(name, "_", "-")), value.Exact); twin.Found {
+			place = twin
+		}
+	}
+	if place.Found {
+		if found := merged.KeyAt(place); found.Kind() != key.Kind() && c.Find(next, found, value.Exact).Found {
+			return c.Find(merged, key, value.Exact)
+		}
+	}
+	return place
+}
+
+func fnil(c *context, args []val) val {
+	captured := append([]val(nil), args...)
+	f, defaults := captured[0], captured[1:]
+	patched := c.Closure("fnil", captured, func(c *context, args []val) val {
+		if len(args) == 0 {
+			return c.Call(f, nil)
+		}
+		first, rest := args[0], args[1:]
+		if first.IsNil() {
+			first = defaults[0]
+		}
+		if len(defaults) > 1 {
+			rest = append([]val(nil), rest...)
+			for i := range min(len(rest), len(defaults)-1) {
+				if rest[i].IsNil() {
+					rest[i] = defaults[i+1]
+				}
+			}
+		}
+		return c.Edit(f, first, rest)
+	})
+	patched.Payload().(*value.Native).Edits = true
+	return patched
+}

@@ -1,0 +1,3 @@
+package builtin
+
+func dataFamilies() []*family { return nil }

@@ -1,0 +1,3 @@
+package builtin
+
+func numberFamilies() []*family { return nil }

@@ -1,0 +1,3 @@
+package builtin
+
+func sequenceFamilies() []*family { return nil }

@@ -1,0 +1,3 @@
+package builtin
+
+func textFamilies() []*family { return nil }

@@ -1,0 +1,164 @@
+package builtin
+
+import (
+	"slices"
+
+	"github.com/ptcc-dev/ptcc/lisp/value"
+)
+
+var lookups = family{"Looking things up", inCore, []entry{
+	{usage: "(get coll key) (get coll key default)", fn: get, traits: Borrows,
+		doc: "The value for a key or an index, or default. A keyword also finds the string of its name, with _ for -; a string also finds its keyword; a vector that is no key is a path."},
+	{usage: "(get-in coll path) (get-in coll path default)", fn: getIn, traits: Borrows,
+		doc: "The value at a path of keys and indexes, or default."},
+	{usage: "(contains? coll x)", fn: contains, traits: Borrows, in: inCore | inSet,
+		doc: "Whether a map has the key x, or a set or a vector has the member x."},
+	{usage: "(find coll key)", fn: find, doc: "The [key value] pair for a key or an index, or nil."},
+	{usage: "(nth coll index) (nth coll index default)", fn: nth, traits: Borrows,
+		doc: "The item or character at an index; default, or nil, when there is none."},
+	{usage: "(count coll)", fn: count, traits: Borrows, doc: "The number of items, entries or characters; 0 for nil."},
+	{usage: "(empty? coll)", fn: isEmpty, traits: Borrows, doc: "Whether a collection or a string has nothing in it; true for nil."},
+	{usage: "(peek vector)", fn: peek, traits: Borrows, doc: "The last item of a vector, or nil."},
+	{usage: "(select-keys map keys)", fn: selectKeys, doc: "A map of those keys that are present, spelt as they were asked for."},
+	{usage: "(keys map)", doc: "The keys of a map, in key order.",
+		fn: func(c *context, args []val) val { return projection(c, args[0], c.Keys, 0) }},
+	{usage: "(vals map)", doc: "The values of a map, in key order.",
+		fn: func(c *context, args []val) val { return projection(c, args[0], c.Values, 1) }},
+}}
+
+func get(c *context, args []val) val {
+	if found, ok := c.Get(args[0], args[1]); ok {
+		return found
+	}
+	return optional(args, 2)
+}
+
+func getIn(c *context, args []val) val {
+	if found, ok := c.GetIn(args[0], pathArg(c, args[1])); ok {
+		return found
+	}
+	return optional(args, 2)
+}
+
+func pathArg(c *context, path val) []val {
+	if !path.IsVector() && !path.IsNil() {
+		panic(value.Expected("a vector of keys", path))
+	}
+	return c.Items(path)
+}
+
+func contains(c *context, args []val) val {
+	coll, x := args[0], args[1]
+	switch coll.Kind() {
+	case value.KindNil:
+		return value.False
+	case value.KindMap, value.KindSet:
+		return value.Bool(c.Find(coll, x, value.Reading).Found)
+	case value.KindVector:
+		return value.Bool(slices.ContainsFunc(c.Items(coll), func(item val) bool {
+			c.Step()
+			return c.Equal(item, x)
+		}))
+	case value.KindString:
+		if x.IsNumber() {
+			_, ok := c.Get(coll, x)
+			return value.Bool(ok)
+		}
+	}
+	panic(value.Expected("a map, a set or a vector", coll).Hintf("to search a string, use (includes? text part)"))
+}
+
+func find(c *context, args []val) val {
+	coll := args[0]
+	if !coll.IsVector() {
+		coll = mapArg(coll)
+	}
+	if found, ok := c.Get(coll, args[1]); ok {
+		return c.Vector(args[1], found)
+	}
+	return value.Nil
+}
+
+func nth(c *context, args []val) val {
+	coll, i := args[0], indexArg(args[1])
+	switch coll.Kind() {
+	case value.KindVector:
+		if i >= 0 && i < coll.Len() {
+			return coll.At(i).Freeze()
+		}
+	case value.KindString:
+		if character, ok := c.Character(coll, i); ok {
+			return character
+		}
+	case value.KindNil:
+	default:
+		panic(value.Expected("a vector or a string", coll))
+	}
+	return optional(args, 2)
+}
+
+func count(c *context, args []val) val {
+	switch coll := args[0]; coll.Kind() {
+	case value.KindString:
+		return value.Int(c.CharacterCount(coll))
+	case value.KindNil, value.KindVector, value.KindMap, value.KindSet:
+		return value.Int(coll.Len())
+	}
+	panic(value.Expected("a collection or a string", args[0]))
+}
+
+func isEmpty(c *context, args []val) val {
+	if s, ok := args[0].AsString(); ok {
+		return value.Bool(s == "")
+	}
+	return value.Bool(count(c, args).Identical(value.Int(0)))
+}
+
+func peek(_ *context, args []val) val {
+	stack := stackArg(args[0])
+	if stack.Len() == 0 {
+		return value.Nil
+	}
+	return stack.At(stack.Len() - 1).Freeze()
+}
+
+func stackArg(v val) val {
+	if !v.IsVector() && !v.IsNil() {
+		panic(value.Expected("a vector", v))
+	}
+	return v
+}
+
+func selectKeys(c *context, args []val) val {
+	coll := args[0]
+	if !coll.IsVector() {
+		coll = mapArg(coll)
+	}
+	keys := c.Items(args[1])
+	selected := c.Build(value.EmptyMap)
+	for _, key := range keys {
+		c.Step()
+		if found, ok := c.Get(coll, key); ok {
+			selected.Put(key, found)
+		}
+	}
+	return selected.Done()
+}
+
+// projection gives the keys or the values of a map, or of a sequence of its entries.
+func projection(c *context, coll val, ofMap func(val) val, side int) val {
+	if coll.IsNil() {
+		return coll
+	}
+	if !coll.IsVector() {
+		return ofMap(mapArg(coll))
+	}
+	all, slots := c.NewVector(coll.Len())
+	for i, pair := range coll.All() {
+		if !pair.IsVector() || pair.Len() != 2 {
+			panic(value.Expected("a map", coll))
+		}
+		slots[i] = pair.At(side)
+	}
+	return all
+}

@@ -1,0 +1,63 @@
+package builtin
+
+import "github.com/ptcc-dev/ptcc/lisp/value"
+
+var reductions = family{"Reducing", inCore, []entry{
+	{usage: "(reduce f coll) (reduce f init coll)", fn: reduce,
+		doc: "Folds the items with (f result item), from init or else the first item. It stops at a reduced value."},
+	{usage: "(reduce-kv f init coll)", fn: reduceKV,
+		doc: "Folds the entries of a map, or the indexes and items of a vector, with (f result key value)."},
+	{usage: "(reduced x)", doc: "Wraps x so that a reduction stops with it.",
+		fn: func(c *context, args []val) val { return c.Reduced(args[0]) }},
+	{usage: "(reduced? x)", doc: "Whether x is the result of reduced.",
+		fn: func(_ *context, args []val) val { return value.Bool(args[0].Kind() == value.KindReduced) }},
+	{usage: "(unreduced x)", doc: "What reduced wrapped, or else x.",
+		fn: func(_ *context, args []val) val {
+			inner, _ := args[0].AsReduced()
+			return inner
+		}},
+	{usage: "(ensure-reduced x)", doc: "x if it is reduced, or else (reduced x).",
+		fn: func(c *context, args []val) val {
+			inner, _ := args[0].AsReduced()
+			return c.Reduced(inner)
+		}},
+}}
+
+func reduce(c *context, args []val) val {
+	f, items := args[0], c.Items(args[len(args)-1])
+	switch {
+	case len(args) == 3:
+		return Fold(c, f, args[1], items).Freeze()
+	case len(items) == 0:
+		return c.Call(f, nil)
+	}
+	return Fold(c, f, items[0], items[1:]).Freeze()
+}
+
+// Fold is reduce with a start, which may be owned, as may the result.
+func Fold(c *context, f, result val, items []val) val {
+	for _, item := range items {
+		result = c.Edit2(f, result, item)
+		if inner, stop := result.AsReduced(); stop {
+			return inner
+		}
+	}
+	return result
+}
+
+func reduceKV(c *context, args []val) val {
+	f, result, coll := args[0], args[1], args[2]
+	pair := make([]val, 2)
+	step := func(key, x val) bool {
+		var stop bool
+		pair[0], pair[1] = key, x
+		result, stop = c.Edit(f, result, pair).AsReduced()
+		return !stop
+	}
+	if coll.IsVector() {
+		coll.All()(func(i int, x val) bool { return step(value.Int(i), x) })
+	} else {
+		c.Entries(mapArg(coll))(step)
+	}
+	return result.Freeze()
+}
