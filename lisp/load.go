@@ -1,0 +1,149 @@
+package lisp
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/ptcc-dev/ptcc/artifact"
+	"github.com/ptcc-dev/ptcc/lisp/builtin"
+	"github.com/ptcc-dev/ptcc/lisp/ir"
+	"github.com/ptcc-dev/ptcc/reachability"
+)
+
+// ErrUnknownBuiltin is wrapped by Load's error for an artifact that a later release compiled with a builtin that this one lacks.
+var ErrUnknownBuiltin = errors.New("the artifact needs builtins that this release lacks")
+
+// A Prelude is a loaded artifact. It is immutable, and any number of sessions and goroutines may share it.
+type Prelude struct {
+	artifact *artifact.Artifact
+	code     *ir.Code
+	requires func() []string
+}
+
+// Load checks an artifact and makes it ready for sessions. It parses and analyses
+// nothing, and decodes a definition only when a program first needs it.
+//
+// A right hash excuses nothing, since anyone can compute one: Load also verifies the
+// code, and that each export is what its record says and requires every tool that it
+// reaches. An error wraps ErrUnknownBuiltin or one of package artifact's. Load does not keep data.
+func Load(data []byte) (*Prelude, error) {
+	a, err := artifact.Decode(data)
+	if err != nil {
+		return nil, err
+	}
+	code, err := verify(a)
+	if err != nil {
+		return nil, fmt.Errorf("%w: %w", artifact.ErrDamaged, err)
+	}
+	if err := checkBuiltins(code.Builtins); err != nil {
+		return nil, err
+	}
+	return &Prelude{artifact: a, code: code, requires: sync.OnceValue(a.Requires)}, nil
+}
+
+// Artifact returns the prelude's hash, exports, source index and inventory. The caller must not change them.
+func (p *Prelude) Artifact() *artifact.Artifact { return p.artifact }
+
+// Requires returns the "tool:NAME" and "upstream:SERVER/TOOL" ids that a host must
+// grant, sorted. The caller must not change them.
+func (p *Prelude) Requires() []string { return p.requires() }
+
+// export returns the record of a public definition, and its index in the code.
+func (p *Prelude) export(ref string) (e *artifact.Export, index int, found bool) {
+	if e, found = p.artifact.Export(ref); found {
+		index, _ = p.code.Find(ref)
+	}
+	return e, index, found
+}
+
+// exportAt returns the record of the definition with the given index, unless it is private.
+func (p *Prelude) exportAt(index int) (*artifact.Export, bool) {
+	return p.artifact.Export(p.code.Entries[index].Ref)
+}
+
+func checkBuiltins(names []string) error {
+	const mostShown = 10
+	var missing []string
+	for _, name := range names {
+		if _, known := builtin.Lookup(name); !known && len(missing) < mostShown {
+			missing = append(missing, fmt.Sprintf("%.80q", name))
+		}
+	}
+	if missing != nil {
+		return fmt.Errorf("%w: %s; upgrade ptcc", ErrUnknownBuiltin, strings.Join(missing, ", "))
+	}
+	return nil
+}
+
+// callID stands among a definition's requirements for tool/call, which only tool_refs lists.
+const callID = ir.ToolPrefix + ir.ToolCall
+
+// verify checks the code, and holds the exports' records to it.
+func verify(a *artifact.Artifact) (*ir.Code, error) {
+	calls := reachability.NewGraph(len(a.Sources))
+	var ids []string
+	ends := make([]int, 1, len(a.Sources)+1) // of each definition's run in ids
+	code, err := ir.Verify(a.Code, func(facts *ir.Facts) {
+		calls.Add(facts.Refs)
+		if ids = facts.AppendRequires(ids); len(facts.Upstream)+len(facts.Dynamic) > 0 {
+			ids = append(ids, callID)
+		}
+		ends = append(ends, len(ids))
+	})
+	if err != nil {
+		return nil, err
+	}
+	if !slices.EqualFunc(code.Entries, a.Sources, func(e ir.Entry, s artifact.Source) bool { return e.Ref == s.Ref }) {
+		return nil, errors.New("its code and its source index list different definitions")
+	}
+	reached := reachability.Gather(calls, func(index int) []string { return ids[ends[index]:ends[index+1]] })
+	index := 0
+	for i := range a.Exports {
+		e := &a.Exports[i]
+		for code.Entries[index].Ref != e.Ref { // Decode found every export in the source index
+			index++
+		}
+		if !agrees(e, &code.Entries[index]) {
+			return nil, fmt.Errorf("the kind, arity or contract of the export %.80q is not that of its code", e.Ref)
+		}
+		if err := checkRequires(e, reached.Of(index)); err != nil {
+			return nil, err
+		}
+	}
+	return code, nil
+}
+
+func agrees(e *artifact.Export, code *ir.Entry) bool {
+	switch {
+	case code.Constant:
+		return e.Kind == artifact.Constant && e.Arity == 0 && e.MinArity == 0
+	case e.Kind != artifact.Function || e.Signature != code.Signature:
+		return false
+	case code.Variadic:
+		return e.Arity == artifact.Variadic && e.MinArity == code.Params-1
+	default:
+		return e.Arity == code.Params && e.MinArity == code.Params
+	}
+}
+
+func checkRequires(e *artifact.Export, reached []string) error {
+	for _, id := range e.Requires {
+		if !strings.HasPrefix(id, ir.ToolPrefix) && !strings.HasPrefix(id, ir.UpstreamPrefix) {
+			return fmt.Errorf("the export %.80q requires %.80q, which is no tool's id", e.Ref, id)
+		}
+	}
+	for _, id := range reached {
+		if _, listed := slices.BinarySearch(e.Requires, id); !listed && id != callID {
+			return fmt.Errorf("the export %.80q reaches %.80q, which its requires leave out", e.Ref, id)
+		}
+		if name, isTool := strings.CutPrefix(id, ir.ToolPrefix); isTool {
+			if _, listed := slices.BinarySearch(e.ToolRefs, name); !listed {
+				return fmt.Errorf("the export %.80q reaches %.80q, which its tool_refs leave out", e.Ref, "tool/"+name)
+			}
+		}
+	}
+	return nil
+}
