@@ -40,7 +40,7 @@ func Verify(stored string, visit func(*Facts)) (*Code, error) {
 	previous := ""
 	for i := 0; i < len(code.Entries) && r.fault == ""; i++ {
 		e := &code.Entries[i]
-		e.Ref, e.Constant, e.Signature, e.body = r.text(), r.flag() != 0, r.text(), r.take(r.number())
+		e.Ref, e.Constant, e.Signature, e.body = r.text(), r.flag() != 0, r.text(), r.take(r.count())
 		if e.Ref <= previous {
 			r.fail("its definitions are not sorted")
 		}

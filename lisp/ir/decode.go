@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/ptcc-dev/ptcc/lisp/diag"
 )
@@ -99,16 +100,47 @@ func (r *reader) expression(n *Node, depth, recur int) {
 		r.fail("the tag " + strconv.Itoa(int(op)) + " is not that of an expression")
 	}
 	if n != nil {
-		n.Op, n.Pos.Line, n.Int, n.Text = op, line, number, text
-		r.giveKids(n, kids)
+		n.Text = text
+		r.build(n, op, line, number, kids)
 	}
 	for i := 0; i < kids && r.fault == ""; i++ {
+		if n == nil && depth < MaxDepth {
+			if i += r.skipLeaves(kids - i); i == kids {
+				break
+			}
+		}
 		if i < kids-tails {
 			r.expression(kid(n, i), depth+1, notTail)
 		} else {
 			r.expression(kid(n, i), depth+1, recur)
 		}
 	}
+}
+
+// skipLeaves steps over up to most expressions of the commonest sort, for as long as
+// they are plainly valid, and says how many. It leaves every doubt to expression.
+func (r *reader) skipLeaves(most int) (skipped int) {
+	rest := r.data[r.at:]
+	for ; skipped < most && len(rest) >= 2 && rest[1] < 0x80; skipped++ {
+		op, operand := Op(rest[0]), int(rest[1])
+		if op == Local && operand < r.scope || op == Builtin && operand < len(r.code.Builtins) || op == Int {
+			rest = rest[2:]
+		} else if (op == Keyword || op == String) && 2+operand <= len(rest) && isASCII(rest[2:2+operand]) {
+			rest = rest[2+operand:]
+		} else {
+			break
+		}
+	}
+	r.at, r.expressions = len(r.data)-len(rest), r.expressions+skipped
+	return skipped
+}
+
+func isASCII(text string) bool {
+	var bits byte
+	for i := range len(text) {
+		bits |= text[i]
+	}
+	return bits < utf8.RuneSelf
 }
 
 func isBigInt(text string) bool {
@@ -127,16 +159,12 @@ func kid(n *Node, i int) *Node {
 	return &n.Kids[i]
 }
 
-func (r *reader) giveKids(n *Node, count int) {
-	if count > 0 {
-		n.Kids = r.nodes(count)
-	}
-}
-
 func (r *reader) build(n *Node, op Op, line int32, number int64, kids int) {
-	if n != nil {
-		n.Op, n.Pos.Line, n.Int = op, line, number
-		r.giveKids(n, kids)
+	if n == nil {
+		return
+	}
+	if n.Op, n.Pos.Line, n.Int = op, line, number; kids > 0 {
+		n.Kids = r.nodes(kids)
 	}
 }
 
@@ -177,8 +205,6 @@ func (r *reader) block(op Op, n *Node, depth, recur int) {
 	r.expression(kid(n, steps), depth+1, recur)
 	r.scope = outer
 }
-
-func (r *reader) next(op Op) bool { return r.at < len(r.data) && Op(r.data[r.at]) == op }
 
 func (r *reader) step(block Op, n *Node, depth int) {
 	op, line := Bind, int32(0)

@@ -74,10 +74,18 @@ func (r *reader) take(n int) string {
 	return r.data[r.at-n : r.at]
 }
 
-func (r *reader) unsigned() uint64 {
-	if r.at < len(r.data) && r.data[r.at] < 0x80 {
+// short reads a number of one byte, as most are. Unlike unsigned, it is inlined.
+func (r *reader) short() (n uint64, ok bool) {
+	if at := r.at; uint(at) < uint(len(r.data)) && r.data[at] < 0x80 {
 		r.at++
-		return uint64(r.data[r.at-1])
+		return uint64(r.data[at]), true
+	}
+	return 0, false
+}
+
+func (r *reader) unsigned() uint64 {
+	if n, ok := r.short(); ok {
+		return n
 	}
 	n, size := binary.Uvarint([]byte(r.data[r.at:min(r.at+binary.MaxVarintLen64, len(r.data))]))
 	if size <= 0 {
@@ -93,12 +101,15 @@ func (r *reader) signed() int64 {
 	return int64(zigzag>>1) ^ -int64(zigzag&1)
 }
 
-// number reads a length or an index. Those too large to be one are all alike.
-func (r *reader) number() int { return int(min(r.unsigned(), math.MaxInt32)) }
+// next reports whether the next byte is b.
+func (r *reader) next(b Op) bool { return r.at < len(r.data) && Op(r.data[r.at]) == b }
 
-// count reads how many expressions follow.
+// count reads how many things follow, each of at least one byte.
 func (r *reader) count() int {
-	n := r.unsigned()
+	n, ok := r.short()
+	if !ok {
+		n = r.unsigned()
+	}
 	if n > uint64(len(r.data)-r.at) {
 		r.fail(endsEarly)
 		return 0
@@ -135,7 +146,7 @@ func (r *reader) flag() int64 {
 }
 
 func (r *reader) text() string {
-	text := r.take(r.number())
+	text := r.take(r.count())
 	if !utf8.ValidString(text) {
 		r.fail("a text is not UTF-8")
 		return ""
@@ -145,6 +156,10 @@ func (r *reader) text() string {
 
 // position reads a line as its distance from the line before.
 func (r *reader) position() int32 {
+	if r.next(0) {
+		r.at++
+		return int32(r.line)
+	}
 	if r.line += r.signed(); uint64(r.line) > math.MaxInt32 {
 		r.fail("a line number is out of range")
 		r.line = 0
