@@ -1,3 +1,3 @@
 package builtin
 
-func numberFamilies() []*family { return nil }
+func numberFamilies() []*family { return []*family{&arithmetic, &comparisons, &scalarTests} }

@@ -1,0 +1,195 @@
+package builtin
+
+import (
+	"math"
+	"math/big"
+
+	"github.com/ptcc-dev/ptcc/lisp/diag"
+	"github.com/ptcc-dev/ptcc/lisp/value"
+)
+
+var arithmetic = family{"Arithmetic", inCore, []entry{
+	{usage: "(+ & xs)", fn: addAll, doc: "The sum. Integers have no bound, and one float makes the result a float."},
+	{usage: "(- x & ys)", fn: subtractAll, doc: "x less each y; with no y, x negated."},
+	{usage: "(* & xs)", fn: multiplyAll, doc: "The product."},
+	{usage: "(/ x & ys)", fn: divideAll,
+		doc: "x divided by each y, as a float; with no y, 1 divided by x. Dividing by the integer 0 is an error. See quot."},
+	{usage: "(inc x)", fn: increment, doc: "x plus 1."},
+	{usage: "(dec x)", fn: decrement, doc: "x less 1."},
+	{usage: "(quot x y)", fn: quot, doc: "x divided by y, with the fraction dropped."},
+	{usage: "(rem x y)", fn: rem, doc: "What quot leaves over. It has the sign of x."},
+	{usage: "(mod x y)", fn: mod, doc: "x modulo y. It has the sign of y."},
+	{usage: "(abs x)", fn: absolute, in: inCore | inMath, doc: "x without its sign."},
+	{usage: "(+' & xs)", fn: addAll, doc: "The same as +."},
+	{usage: "(-' x & ys)", fn: subtractAll, doc: "The same as -."},
+	{usage: "(*' & xs)", fn: multiplyAll, doc: "The same as *."},
+	{usage: "(inc' x)", fn: increment, doc: "The same as inc."},
+	{usage: "(dec' x)", fn: decrement, doc: "The same as dec."},
+}}
+
+// An operator is one rule of arithmetic, for each kind of number.
+type operator struct {
+	// ints reports false to leave the work to bigs.
+	ints   func(a, b int64) (int64, bool)
+	floats func(a, b float64) float64
+	bigs   func(result, a, b *big.Int) *big.Int
+	// divides refuses an integer zero on the right; widens marks a result as long as both operands together.
+	divides, widens bool
+}
+
+var (
+	addition = operator{ints: value.AddInts, bigs: (*big.Int).Add,
+		floats: func(a, b float64) float64 { return a + b }}
+	subtraction = operator{ints: value.SubtractInts, bigs: (*big.Int).Sub,
+		floats: func(a, b float64) float64 { return a - b }}
+	multiplication = operator{ints: value.MultiplyInts, bigs: (*big.Int).Mul, widens: true,
+		floats: func(a, b float64) float64 { return a * b }}
+	truncatedDivision = operator{bigs: (*big.Int).Quo, divides: true,
+		ints:   func(a, b int64) (int64, bool) { return a / b, a != math.MinInt64 },
+		floats: func(a, b float64) float64 { return math.Trunc(a/b) + 0 }} // adding 0 clears the sign of -0.0
+	truncatedRemainder = operator{bigs: (*big.Int).Rem, floats: floatRemainder, divides: true,
+		ints: func(a, b int64) (int64, bool) { return a % b, true }}
+)
+
+func floatRemainder(a, b float64) float64 { return math.Mod(a, b) + 0 }
+
+func (op *operator) apply(c *context, a, b val) val {
+	if op.divides {
+		checkDivisor(a, b)
+	}
+	if x, ok := a.AsInt(); ok {
+		if y, ok := b.AsInt(); ok {
+			if result, fits := op.ints(x, y); fits {
+				return value.Int(result)
+			}
+		}
+	}
+	if !isInteger(a) || !isInteger(b) {
+		return value.Float(op.floats(floatArg(a), floatArg(b)))
+	}
+	x, _ := a.AsBig()
+	y, _ := b.AsBig()
+	if op.widens {
+		c.AllocBits(x.BitLen() + y.BitLen() - 1)
+	}
+	c.Step()
+	return c.Big(op.bigs(new(big.Int), x, y))
+}
+
+// fold applies op from left to right.
+func (op *operator) fold(c *context, result val, rest []val) val {
+	for _, x := range rest {
+		c.Step()
+		result = op.apply(c, result, x)
+	}
+	return result
+}
+
+func checkDivisor(a, b val) {
+	if y, ok := b.AsInt(); ok && y == 0 {
+		panic(diag.Errorf(diag.ArithmeticError, "division by zero: cannot divide %s by 0", value.Brief(numberArg(a))).
+			Hintf("test the divisor first, as in (if (zero? n) 0 (/ total n))"))
+	}
+}
+
+func isInteger(v val) bool {
+	kind := v.Kind()
+	return kind == value.KindInt || kind == value.KindBig
+}
+
+func numberArg(v val) val {
+	if !v.IsNumber() {
+		panic(value.Expected("a number", v))
+	}
+	return v
+}
+
+func add(c *context, a, b val) val      { return addition.apply(c, a, b) }
+func subtract(c *context, a, b val) val { return subtraction.apply(c, a, b) }
+func multiply(c *context, a, b val) val { return multiplication.apply(c, a, b) }
+
+func increment(c *context, args []val) val { return add(c, args[0], value.Int(1)) }
+func decrement(c *context, args []val) val { return subtract(c, args[0], value.Int(1)) }
+func quot(c *context, args []val) val      { return truncatedDivision.apply(c, args[0], args[1]) }
+func rem(c *context, args []val) val       { return truncatedRemainder.apply(c, args[0], args[1]) }
+
+func mod(c *context, args []val) val {
+	left := rem(c, args)
+	if signOf(left)*signOf(args[1]) < 0 {
+		return add(c, left, args[1])
+	}
+	return left
+}
+
+// signOf returns -1, 0 or 1 for a number, and NaN for NaN or for anything else.
+func signOf(v val) float64 {
+	switch f, ok := v.ToFloat(); {
+	case !ok:
+		return math.NaN()
+	case f > 0:
+		return 1
+	case f < 0:
+		return -1
+	default:
+		return f
+	}
+}
+
+func addAll(c *context, args []val) val {
+	if len(args) == 0 {
+		return value.Int(0)
+	}
+	return addition.fold(c, numberArg(args[0]), args[1:])
+}
+
+func multiplyAll(c *context, args []val) val {
+	if len(args) == 0 {
+		return value.Int(1)
+	}
+	return multiplication.fold(c, numberArg(args[0]), args[1:])
+}
+
+func subtractAll(c *context, args []val) val {
+	if len(args) == 1 {
+		return multiply(c, args[0], value.Int(-1))
+	}
+	return subtraction.fold(c, args[0], args[1:])
+}
+
+func absolute(c *context, args []val) val {
+	if math.Signbit(floatArg(args[0])) {
+		return subtractAll(c, args)
+	}
+	return args[0]
+}
+
+func divideAll(c *context, args []val) val {
+	if len(args) == 1 {
+		return divide(value.Int(1), args[0])
+	}
+	result := args[0]
+	for _, x := range args[1:] {
+		c.Step()
+		result = divide(result, x)
+	}
+	return result
+}
+
+// exactInFloat bounds the integers that a float holds exactly.
+const exactInFloat = 1 << 53
+
+// divide is a/b, rounded once even if the integers are too large for floats.
+func divide(a, b val) val {
+	checkDivisor(a, b)
+	x, y := floatArg(a), floatArg(b)
+	if (math.Abs(x) >= exactInFloat || math.Abs(y) >= exactInFloat) && isInteger(a) && isInteger(b) {
+		p, _ := a.AsBig()
+		q, _ := b.AsBig()
+		ratio, _ := new(big.Float).SetPrec(53).Quo(new(big.Float).SetInt(p), new(big.Float).SetInt(q)).Float64()
+		return value.Float(ratio + 0)
+	}
+	if x == 0 && isInteger(a) && isInteger(b) {
+		return value.Float(0) // integers have no negative zero
+	}
+	return value.Float(x / y)
+}
