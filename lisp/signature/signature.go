@@ -1,0 +1,153 @@
+// Package signature reads and checks contracts: the :signature of a function, such as
+// "(q :string, limit :int?) -> {items [:string]}", and the :type of a constant.
+//
+// A contract is parsed once and checked on every call, so a check that
+// passes allocates nothing. Parsed contracts never change and may be shared.
+//
+// It is not part of the supported API.
+package signature
+
+import (
+	"strings"
+
+	"github.com/ptcc-dev/ptcc/lisp/value"
+)
+
+// A Signature is the contract of a function.
+type Signature struct {
+	Params []Param
+	Result *Type
+}
+
+// A Param is one parameter of a Signature.
+type Param struct {
+	Name string
+	Type *Type
+}
+
+// Kind is the sort of a Type.
+type Kind uint8
+
+// The kinds. A Map may have Fields; a Vector has an Item.
+const (
+	Any Kind = iota
+	String
+	Int
+	Float
+	Bool
+	Keyword
+	DateTime
+	Map
+	Vector
+)
+
+var kindNames = [...]string{
+	Any: "any", String: "string", Int: "int", Float: "float", Bool: "bool",
+	Keyword: "keyword", DateTime: "datetime", Map: "map",
+}
+
+// A Type says which values fit.
+type Type struct {
+	Kind Kind
+	// Optional admits nil, and lets a field be absent.
+	Optional bool
+	Item     *Type
+	Fields   []Field
+}
+
+// A Field is an entry that a map must have. A map may have others too.
+type Field struct {
+	Name string
+	Type *Type
+	// key has - for each _, so it also finds that spelling; exact is the name as written.
+	key, exact value.Value
+}
+
+// String returns the type as a contract spells it.
+func (t *Type) String() string {
+	var text string
+	switch {
+	case t.Kind == Vector:
+		text = "[" + t.Item.String() + "]"
+	case len(t.Fields) > 0:
+		fields := make([]string, len(t.Fields))
+		for i, field := range t.Fields {
+			fields[i] = field.Name + " " + field.Type.String()
+		}
+		text = "{" + strings.Join(fields, ", ") + "}"
+	default:
+		text = ":" + kindNames[t.Kind]
+	}
+	if t.Optional {
+		text += "?"
+	}
+	return text
+}
+
+// Check returns nil if v fits, and otherwise says where and how it does not. It only reads v, which may be owned.
+func (t *Type) Check(c *value.Context, v value.Value) error { return t.check(c, v).Err() }
+
+func (t *Type) check(c *value.Context, v value.Value) *value.Misfit {
+	switch {
+	case v.IsNil():
+		if t.Optional || t.Kind == Any {
+			return nil
+		}
+		return value.Misfitf("expected %.200s, got nil", t)
+	case !t.Kind.admits(v):
+		return value.Misfitf("expected %.200s, got %s: %s", t, v.TypeName(), value.Brief(v))
+	case t.Kind == Vector && t.Item.Kind != Any:
+		for i := range v.Len() {
+			c.Step()
+			if misfit := t.Item.check(c, v.At(i)); misfit != nil {
+				return misfit.Under(value.Int(i))
+			}
+		}
+	}
+	for i := range t.Fields {
+		if misfit := t.Fields[i].check(c, v); misfit != nil {
+			return misfit
+		}
+	}
+	return nil
+}
+
+func (f *Field) check(c *value.Context, m value.Value) *value.Misfit {
+	place := c.Find(m, f.exact, value.Reading)
+	if !place.Found {
+		place = c.Find(m, f.key, value.Reading)
+	}
+	if !place.Found && !f.Type.Optional {
+		return value.Misfitf("the field %s (%.200s) is missing from %s", f.Name, f.Type, value.Brief(m))
+	}
+	if misfit := f.Type.check(c, m.ValueAt(place)); misfit != nil {
+		return misfit.Under(f.exact)
+	}
+	return nil
+}
+
+func (k Kind) admits(v value.Value) bool {
+	if k == Any {
+		return true
+	}
+	switch v.Kind() {
+	case value.KindString:
+		return k == String
+	case value.KindInt, value.KindBig:
+		return k == Int || k == Float
+	case value.KindFloat:
+		return k == Float
+	case value.KindBool:
+		return k == Bool
+	case value.KindKeyword:
+		return k == Keyword
+	case value.KindMap:
+		return k == Map
+	case value.KindVector:
+		return k == Vector
+	case value.KindObject:
+		class := v.Payload().(value.Object).Class()
+		return k == DateTime && (class == "Instant" || strings.HasSuffix(class, "Date") || strings.HasSuffix(class, "DateTime"))
+	}
+	return false
+}

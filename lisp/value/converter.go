@@ -1,0 +1,62 @@
+package value
+
+import (
+	"bytes"
+	"strings"
+	"sync"
+
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+// A converter turns JSON and Go data into values. It remembers the keys of the
+// objects that it has met, so that rows share a shape and cost one allocation each.
+type converter struct {
+	c *Context
+	// owner identifies the budget that paid for the remembered keys. No other may use them.
+	owner *shapeCache
+	keyMemory
+
+	decoder    jsontext.Decoder
+	fromString strings.Reader
+	fromBytes  bytes.Reader
+	// stack holds the items of the arrays and objects that are still open.
+	stack       *VectorBuilder
+	unquoted    []byte
+	keywordKeys bool
+	validUTF8   bool
+
+	goValues []any
+}
+
+type keyMemory struct {
+	// stringRoot and keywordRoot start the trees of the JSON keys seen lately.
+	stringRoot, keywordRoot *keyPath
+	paths                   int
+	// goShapes are the keys of the Go maps seen lately, the latest first.
+	goShapes [16]*goShape
+}
+
+// keptInput is the longest text after which a converter keeps its buffers.
+const keptInput = 64 << 10
+
+// converters spares each small text the making of a decoder. One that a limit interrupts is not put back.
+var converters = sync.Pool{New: func() any { return new(converter) }}
+
+func (c *Context) converter() *converter {
+	k := converters.Get().(*converter)
+	if c.shapes == nil {
+		c.shapes = new(shapeCache)
+	}
+	if k.c = c; k.owner != c.shapes {
+		k.owner, k.keyMemory = c.shapes, keyMemory{}
+	}
+	return k
+}
+
+func (k *converter) release() {
+	k.c = nil
+	converters.Put(k)
+}
+
+// emptyTable starts a map whose keys are too many or too long for a record.
+var emptyTable = Value{payload: &table{keys: new(keyIndex), values: EmptyVector}}

@@ -1,0 +1,192 @@
+package value
+
+import (
+	"encoding/json"
+	"maps"
+	"math"
+	"slices"
+	"unicode/utf8"
+)
+
+// FromGo converts whatever encoding/json can marshal, to the value that its JSON would give,
+// but without that detour for common types. It also takes a Value, and shares nothing
+// with the session that made it.
+func (c *Context) FromGo(x any) (Value, error) {
+	k, mark := c.converter(), c.Held()
+	v, misfit := k.fromGo(x, 0)
+	c.Release(mark)
+	k.release()
+	if misfit != nil {
+		return Nil, misfit
+	}
+	return v, nil
+}
+
+func (k *converter) fromGo(x any, depth int) (Value, *Misfit) {
+	if k.c.Step(); depth > MaxNesting {
+		return Nil, Misfitf("the data contains itself, or is nested more than %d deep", MaxNesting)
+	}
+	switch x := x.(type) {
+	case nil:
+		return Nil, nil
+	case bool:
+		return Bool(x), nil
+	case int:
+		return Int(x), nil
+	case int64:
+		return Int(x), nil
+	case float64:
+		if math.Abs(x) < 1<<53 { // JSON rounds the digits of larger ones, and refuses NaN
+			if whole := int64(x); float64(whole) == x {
+				return Int(whole), nil
+			}
+			return Float(x), nil
+		}
+	case string:
+		return k.c.mendedString(x), nil
+	case []any:
+		return fromSlice(k, x, depth)
+	case []map[string]any:
+		return fromSlice(k, x, depth)
+	case []string:
+		return fromSlice(k, x, depth)
+	case map[string]any:
+		return k.fromMap(x, depth)
+	case json.Number:
+		if x != "" && (x[0] == '-' || x[0]-'0' <= 9) {
+			return k.fromJSON([]byte(x))
+		}
+	case json.RawMessage:
+		if x != nil {
+			return k.fromJSON(x)
+		}
+	case Value:
+		return k.c.imported(x, depth)
+	}
+	text, err := json.Marshal(x)
+	if err != nil {
+		return Nil, Misfitf("%v", err)
+	}
+	return k.fromJSON(text)
+}
+
+func (k *converter) fromJSON(text []byte) (Value, *Misfit) {
+	v, err := k.parseBytes(text)
+	if err != nil {
+		return Nil, Misfitf("%v", err)
+	}
+	return v, nil
+}
+
+func (c *Context) mendedString(s string) Value {
+	if !utf8.ValidString(s) {
+		c.allocText(4 * len(s))
+		s = string([]rune(s))
+	}
+	return c.String(s)
+}
+
+func fromSlice[T any](k *converter, items []T, depth int) (Value, *Misfit) {
+	if items == nil {
+		return Nil, nil
+	}
+	mark := k.c.Held()
+	v, slots := k.c.NewVector(len(items))
+	k.c.Hold(v)
+	for i, item := range items {
+		var misfit *Misfit
+		if slots[i], misfit = k.fromGo(item, depth+1); misfit != nil {
+			return Nil, misfit.Under(Int(i))
+		}
+	}
+	k.c.Release(mark)
+	return v, nil
+}
+
+// A goShape is the template for Go maps that have exactly these keys.
+type goShape struct {
+	names    []string
+	template Template
+}
+
+func (k *converter) fromMap(m map[string]any, depth int) (v Value, misfit *Misfit) {
+	if m == nil {
+		return Nil, nil
+	}
+	base, mark := len(k.goValues), k.c.Held()
+	s := k.shapeOf(m)
+	if s == nil {
+		return k.fromLargeMap(m, depth)
+	}
+	v, slots := k.c.NewRecord(&s.template)
+	k.c.Hold(v)
+	for i, slot := range s.template.Slots {
+		if slots[slot], misfit = k.fromGo(k.goValues[base+i], depth+1); misfit != nil {
+			misfit.Under(s.template.shape.keys[slot])
+			break
+		}
+	}
+	k.c.Release(mark)
+	k.dropGoValues(base)
+	return v, misfit
+}
+
+// shapeOf returns the shape of m and pushes its values, or returns nil if m does not suit a record.
+func (k *converter) shapeOf(m map[string]any) *goShape {
+	if len(m) > maxRecord {
+		return nil
+	}
+	found := slices.IndexFunc(k.goShapes[:], func(s *goShape) bool {
+		return s != nil && len(s.names) == len(m) && k.pushGoValues(m, s.names)
+	})
+	if found < 0 {
+		names := slices.Sorted(maps.Keys(m))
+		keys := make([]Value, len(names))
+		for i, name := range names {
+			keys[i] = k.c.mendedString(name)
+		}
+		template, ok := k.c.NewTemplate(keys)
+		if !ok {
+			return nil
+		}
+		found = len(k.goShapes) - 1
+		k.goShapes[found] = &goShape{names, template}
+		k.pushGoValues(m, names)
+	}
+	s := k.goShapes[found]
+	copy(k.goShapes[1:], k.goShapes[:found])
+	k.goShapes[0] = s
+	return s
+}
+
+func (k *converter) pushGoValues(m map[string]any, names []string) bool {
+	base := len(k.goValues)
+	for _, name := range names {
+		x, ok := m[name]
+		if !ok {
+			k.dropGoValues(base)
+			return false
+		}
+		k.goValues = append(k.goValues, x)
+	}
+	return true
+}
+
+func (k *converter) dropGoValues(base int) {
+	clear(k.goValues[base:])
+	k.goValues = k.goValues[:base]
+}
+
+func (k *converter) fromLargeMap(m map[string]any, depth int) (Value, *Misfit) {
+	built := k.c.Build(emptyTable)
+	k.c.AllocValues(len(m))
+	for _, name := range slices.Sorted(maps.Keys(m)) { // so that the result and any error never vary
+		key := k.c.mendedString(name)
+		item, misfit := k.fromGo(m[name], depth+1)
+		if misfit != nil {
+			return Nil, misfit.Under(key)
+		}
+		built.Put(key, item)
+	}
+	return built.Done(), nil
+}

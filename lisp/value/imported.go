@@ -1,0 +1,84 @@
+package value
+
+import (
+	"reflect"
+	"strings"
+)
+
+// imported returns a value that came from the host, for use under c. A session writes to the
+// headers of its own objects and extends their storage, so only what is shared passes as it is.
+func (c *Context) imported(v Value, depth int) (Value, *Misfit) {
+	c.Nest(depth)
+	if kind := v.Kind(); kind == KindFunction || kind == KindReduced {
+		return Nil, Misfitf("%s cannot be passed to a session: %s", v.TypeName(), Brief(v))
+	}
+	if p, onHeap := v.payload.(interface{ head() *header }); !onHeap || p.head().mark == 0 {
+		return v, nil
+	}
+	switch p := v.payload.(type) {
+	case *text:
+		s, _ := v.AsString()
+		if len(s) > shortString {
+			s = strings.Clone(s)
+		}
+		return c.String(s), nil
+	case *keyword:
+		return c.Keyword(p.name), nil
+	case *symbol:
+		return c.Symbol(p.name), nil
+	case *bigInt:
+		return c.Big(p.n), nil
+	case Object:
+		return c.importedObject(p), nil
+	case *buffer, *patched:
+		return c.importedVector(v, depth)
+	}
+	return c.importedEntries(v, depth)
+}
+
+// importedObject copies an object of any type, all of which is immutable but its header.
+func (c *Context) importedObject(original Object) Value {
+	fields := reflect.ValueOf(original).Elem()
+	duplicate := reflect.New(fields.Type())
+	duplicate.Elem().Set(fields)
+	object := duplicate.Interface().(Object)
+	*object.head() = c.NewObject(original.Bytes()).header
+	return Of(object)
+}
+
+func (c *Context) importedVector(v Value, depth int) (Value, *Misfit) {
+	defer c.Release(c.Held())
+	copied, slots := c.NewVector(v.length())
+	c.Hold(copied)
+	for i := range slots {
+		var misfit *Misfit
+		if slots[i], misfit = c.imported(v.At(i), depth+1); misfit != nil {
+			return Nil, misfit.Under(Int(i))
+		}
+	}
+	return copied, nil
+}
+
+// importedEntries copies a map or a set. One that a function sorts falls back to key order.
+func (c *Context) importedEntries(m Value, depth int) (Value, *Misfit) {
+	isSet, start := m.Kind() == KindSet, EmptyMap
+	if isSet {
+		start = EmptySet
+	}
+	copied := c.Build(start)
+	for original, x := range c.Unordered(m) {
+		key, misfit := c.imported(original, depth+1)
+		if misfit != nil {
+			return Nil, misfit
+		}
+		if isSet {
+			copied.Conj(key)
+			continue
+		}
+		if x, misfit = c.imported(x, depth+1); misfit != nil {
+			return Nil, misfit.Under(key)
+		}
+		copied.Put(key, x)
+	}
+	return copied.Done(), nil
+}
