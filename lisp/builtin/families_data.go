@@ -1,3 +1,3 @@
 package builtin
 
-func dataFamilies() []*family { return nil }
+func dataFamilies() []*family { return []*family{&jsonFunctions, &discoveryForms} }

@@ -1,0 +1,96 @@
+package builtin
+
+import (
+	"errors"
+	"strings"
+
+	"github.com/ptcc-dev/ptcc/lisp/diag"
+	"github.com/ptcc-dev/ptcc/lisp/value"
+)
+
+var jsonFunctions = family{"JSON and the shape of data", inNone, []entry{
+	{usage: "(json/parse-string s) (json/parse-string s key-fn)", fn: parseJSONString,
+		doc: "The value that JSON text stands for, or nil if s is not JSON. Keys stay strings unless key-fn is true, for keywords, or a function."},
+	{usage: "(json/parse-lines s)", fn: parseJSONLines,
+		doc: "A vector of the JSON value on each line. Blank lines are skipped, and a line that is not JSON gives nil."},
+	{usage: "(json/generate-string x)", fn: generateJSON,
+		doc: "x as JSON text. A keyword is written as its name, a set as an array and a date as its text."},
+	{usage: "(describe x) (describe x opts)", fn: describeData,
+		doc: "A short summary of data: its types, its keys and how often each occurs, ranges and examples. " +
+			"With {:paths true :depth 1-5} it covers nested maps too, and {:sample 1-3} sets the number of examples."},
+}}
+
+// jsonOrNil gives nil for text that is not JSON. JSON that is beyond a limit is an error.
+func jsonOrNil(c *context, text string, keywordKeys bool) val {
+	v, err := c.ParseJSONString(strings.TrimPrefix(text, "\ufeff"), keywordKeys)
+	if err != nil {
+		if limit, ok := errors.AsType[*diag.Diagnostic](err); ok {
+			panic(limit)
+		}
+	}
+	return v
+}
+
+func parseJSONString(c *context, args []val) val {
+	text, ok := args[0].AsString()
+	if !ok {
+		return value.Nil
+	}
+	keyFn := optional(args, 1)
+	if !keyFn.Truthy() || keyFn == value.True {
+		return jsonOrNil(c, text, keyFn.Truthy())
+	}
+	if native, ok := keyFn.Payload().(*value.Native); ok && native.Name == "keyword" {
+		return jsonOrNil(c, text, true)
+	}
+	if keyFn.Kind() == value.KindKeyword {
+		panic(value.Expected("true or a function for the keys", keyFn))
+	}
+	return withJSONKeys(c, c.Hold(jsonOrNil(c, text, false)), keyFn)
+}
+
+// withJSONKeys passes every key of parsed JSON, whose depth is already bounded, through keyFn.
+func withJSONKeys(c *context, v, keyFn val) val {
+	defer c.Release(c.Held())
+	switch v.Kind() {
+	case value.KindVector:
+		items := c.BuildVector()
+		for _, item := range v.All() {
+			items.Add(withJSONKeys(c, item, keyFn))
+		}
+		return items.Done()
+	case value.KindMap:
+		m := c.Build(value.EmptyMap)
+		for key, x := range c.Entries(v) {
+			m.Put(c.Hold(c.Call1(keyFn, key)), withJSONKeys(c, x, keyFn))
+		}
+		return m.Done()
+	}
+	return v
+}
+
+func parseJSONLines(c *context, args []val) val {
+	text, ok := args[0].AsString()
+	if !ok {
+		return value.Nil
+	}
+	lineEnd := "\n"
+	if !strings.Contains(text, lineEnd) {
+		lineEnd = "\r"
+	}
+	rows := c.BuildVector()
+	for line := range strings.SplitSeq(text, lineEnd) {
+		if c.Step(); strings.TrimSpace(line) != "" {
+			rows.Add(jsonOrNil(c, line, false))
+		}
+	}
+	return rows.Done()
+}
+
+func generateJSON(c *context, args []val) val {
+	text := c.BuildText()
+	if err := text.JSON(args[0]); err != nil {
+		panic(diag.Errorf(diag.TypeError, "%v", err).Hintf("leave that part out, or turn it into text with str"))
+	}
+	return text.Done()
+}

@@ -1,0 +1,234 @@
+// Package discovery answers the forms with which a program finds out what it
+// can call: doc, source, meta, dir, apropos and the rest.
+//
+// Four things can be asked about: the exports of the prelude, the builtins, the special
+// forms and the tools of upstream servers. Each becomes a topic, and the forms work on
+// topics alone. A private is never a topic, so no answer or suggestion can tell one from
+// a name that does not exist; only source, which reads the artifact's index, shows one.
+//
+// It is not part of the supported API.
+package discovery
+
+import (
+	"encoding/json"
+	"slices"
+	"strings"
+
+	"github.com/ptcc-dev/ptcc/artifact"
+	"github.com/ptcc-dev/ptcc/lisp/builtin"
+	"github.com/ptcc-dev/ptcc/lisp/diag"
+	"github.com/ptcc-dev/ptcc/lisp/value"
+)
+
+// An Upstream is a server whose tools tool/call reaches.
+type Upstream struct {
+	Name, Description string
+	Tools             []UpstreamTool
+}
+
+// An UpstreamTool is a tool as its server describes it.
+type UpstreamTool struct {
+	Name, Description                      string
+	InputSchema, OutputSchema, Annotations json.RawMessage
+	Required                               []string // the arguments that a call must have
+}
+
+// A Form is a special form.
+type Form struct{ Name, Usage, Doc string }
+
+// A Library is all that one session can discover.
+type Library struct {
+	Artifact  *artifact.Artifact // nil without a prelude
+	Upstreams []Upstream
+	Forms     []Form
+	// SourceCalls and DocCalls count the calls of those forms by ref.
+	SourceCalls, DocCalls map[string]int
+}
+
+const (
+	// longestRef is the most of a ref or a query that is shown, searched for or remembered.
+	longestRef = 256
+	// countedMisses is the size from which a count takes only refs that exist.
+	countedMisses = 256
+)
+
+// Answer evaluates a discovery form, or tool/servers, whose number of arguments is right.
+func (l *Library) Answer(c *value.Context, form string, args []value.Value) value.Value {
+	defer c.Release(c.Held())
+	switch form {
+	case "source":
+		l.printSource(c, name(args[0]))
+	case "doc":
+		l.printDoc(c, name(args[0]))
+	case "meta":
+		// As in Clojure, data has no metadata.
+		if ref, isName := args[0].AsName(); isName {
+			return l.mustFind(ref).meta(c)
+		}
+	case "dir":
+		return l.dir(c, name(args[0]), args[1:])
+	case "apropos":
+		return l.apropos(c, args[0], args[1:])
+	case "ns-publics":
+		publics := c.Build(value.EmptyMap)
+		for _, t := range l.mustList(name(args[0]), false) {
+			publics.Put(c.String(t.symbol), t.public(c))
+		}
+		return publics.Done()
+	case "ns-name":
+		l.mustList(name(args[0]), false)
+		return c.String(name(args[0]))
+	case "all-ns":
+		return stringVector(c, l.Namespaces())
+	case "tool/servers":
+		return l.servers(c)
+	default:
+		panic(diag.Errorf(diag.Internal, "%s is not a discovery form", form))
+	}
+	return value.Nil
+}
+
+func name(v value.Value) string {
+	text, ok := v.AsName()
+	if !ok {
+		panic(value.Expected("a name", v).Hintf(`write it bare, quoted or as a string: crm/get-user, 'crm/get-user or "crm/get-user"`))
+	}
+	return text
+}
+
+func count(calls *map[string]int, ref string, exists bool) {
+	if *calls == nil {
+		*calls = map[string]int{}
+	}
+	if exists || (*calls)[ref] > 0 || len(*calls) < countedMisses && len(ref) <= longestRef {
+		(*calls)[strings.Clone(ref)]++
+	}
+}
+
+func (l *Library) printSource(c *value.Context, ref string) {
+	text, found := l.prelude().Source(ref)
+	if count(&l.SourceCalls, ref, found); !found {
+		text = "no source available for " + shortened(ref)
+	}
+	c.Print(text, true)
+}
+
+func (l *Library) printDoc(c *value.Context, ref string) {
+	text, fault := l.Doc(ref)
+	if count(&l.DocCalls, ref, fault == nil); fault != nil {
+		panic(fault)
+	}
+	c.Print(text, true)
+}
+
+// Doc returns what the form doc prints.
+func (l *Library) Doc(ref string) (string, *diag.Diagnostic) {
+	t, found := l.find(ref)
+	if !found {
+		return "", l.unknownRef(ref)
+	}
+	return t.page(), nil
+}
+
+func (l *Library) mustFind(ref string) *topic {
+	t, found := l.find(ref)
+	if !found {
+		panic(l.unknownRef(ref))
+	}
+	return &t
+}
+
+func shortened(ref string) string {
+	if len(ref) <= longestRef {
+		return ref
+	}
+	return strings.ToValidUTF8(ref[:longestRef], "") + "…"
+}
+
+func (l *Library) unknownRef(ref string) *diag.Diagnostic {
+	fault := diag.Errorf(diag.UnboundSymbol, "nothing public is named %s", shortened(ref))
+	if _, isNamespace := l.list(ref, true); isNamespace {
+		return fault.Hintf("it is a namespace or a server: (dir '%s) lists what it has", ref)
+	}
+	symbol := ref[strings.IndexByte(ref, '/')+1:]
+	var refs, elsewhere []string
+	for t := range l.topics() {
+		if refs = append(refs, t.ref); t.symbol == symbol && len(elsewhere) < 3 {
+			elsewhere = append(elsewhere, t.ref)
+		}
+	}
+	if len(elsewhere) == 0 {
+		elsewhere = diag.Near(ref, slices.Values(refs))
+	}
+	if fault.Hint = diag.DidYouMean(elsewhere); fault.Hint == "" {
+		fault.Hint = `search names and docs with (apropos "word")`
+	}
+	return fault
+}
+
+// Namespaces returns the names of the prelude's namespaces and of the builtin ones, sorted.
+func (l *Library) Namespaces() []string {
+	var names []string
+	for _, namespace := range l.prelude().Namespaces {
+		names = append(names, namespace.Name)
+	}
+	for b := range Builtins() {
+		names = append(names, b.Namespaces()...)
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// list returns the topics of a namespace or, if that is allowed, of a server.
+func (l *Library) list(namespace string, servers bool) (topics []topic, found bool) {
+	if _, found := l.prelude().Namespace(namespace); found {
+		exports := l.prelude().ExportsOf(namespace)
+		for i := range exports {
+			topics = append(topics, exportTopic(&exports[i]))
+		}
+		return topics, true
+	}
+	if found = len(namespace) <= longestRef && builtin.IsNamespace(namespace); found {
+		for b := range Builtins() {
+			t := builtinTopic(b)
+			if under, ok := builtin.Lookup(namespace + "/" + t.symbol); ok && under == b {
+				topics = append(topics, t)
+			}
+		}
+	} else if server := l.server(namespace); server != nil && servers {
+		for i := range server.Tools {
+			topics = append(topics, toolTopic(server, &server.Tools[i]))
+		}
+		found = true
+	}
+	slices.SortFunc(topics, func(a, b topic) int { return strings.Compare(a.symbol, b.symbol) })
+	return topics, found
+}
+
+func (l *Library) mustList(namespace string, servers bool) []topic {
+	topics, found := l.list(namespace, servers)
+	if found {
+		return topics
+	}
+	fault, known := diag.Errorf(diag.UnboundSymbol, "there is no namespace %s", shortened(namespace)), l.Namespaces()
+	if l.server(namespace) != nil {
+		panic(fault.Hintf("it is an upstream server: (dir '%s) lists its tools", namespace))
+	}
+	for _, server := range l.Upstreams {
+		known = append(known, server.Name)
+	}
+	if fault.Hint = diag.DidYouMean(diag.Near(namespace, slices.Values(known))); fault.Hint == "" {
+		fault.Hint = "(all-ns) lists the namespaces, and (tool/servers) the upstream servers"
+	}
+	panic(fault)
+}
+
+func (l *Library) servers(c *value.Context) value.Value {
+	servers := c.BuildVector()
+	for _, server := range slices.SortedFunc(slices.Values(l.Upstreams), func(a, b Upstream) int { return strings.Compare(a.Name, b.Name) }) {
+		servers.Add(fromGo(c, map[string]any{
+			"name": server.Name, "description": server.Description, "tool_count": len(server.Tools), "catalog_loaded": true,
+		}))
+	}
+	return servers.Done()
+}
