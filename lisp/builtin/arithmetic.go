@@ -31,7 +31,7 @@ var arithmetic = family{"Arithmetic", inCore, []entry{
 type operator struct {
 	// ints reports false to leave the work to bigs.
 	ints   func(a, b int64) (int64, bool)
-	floats func(a, b float64) float64
+	floats func(a, b float64) float64 // nil if only integers are allowed
 	bigs   func(result, a, b *big.Int) *big.Int
 	// divides refuses an integer zero on the right; widens marks a result as long as both operands together.
 	divides, widens bool
@@ -64,11 +64,10 @@ func (op *operator) apply(c *context, a, b val) val {
 			}
 		}
 	}
-	if !isInteger(a) || !isInteger(b) {
+	if op.floats != nil && (!isInteger(a) || !isInteger(b)) {
 		return value.Float(op.floats(floatArg(a), floatArg(b)))
 	}
-	x, _ := a.AsBig()
-	y, _ := b.AsBig()
+	x, y := bigArg(a), bigArg(b)
 	if op.widens {
 		c.AllocBits(x.BitLen() + y.BitLen() - 1)
 	}
@@ -183,9 +182,8 @@ func divide(a, b val) val {
 	checkDivisor(a, b)
 	x, y := floatArg(a), floatArg(b)
 	if (math.Abs(x) >= exactInFloat || math.Abs(y) >= exactInFloat) && isInteger(a) && isInteger(b) {
-		p, _ := a.AsBig()
-		q, _ := b.AsBig()
-		ratio, _ := new(big.Float).SetPrec(53).Quo(new(big.Float).SetInt(p), new(big.Float).SetInt(q)).Float64()
+		p, q := new(big.Float).SetInt(bigArg(a)), new(big.Float).SetInt(bigArg(b))
+		ratio, _ := new(big.Float).SetPrec(53).Quo(p, q).Float64()
 		return value.Float(ratio + 0)
 	}
 	if x == 0 && isInteger(a) && isInteger(b) {

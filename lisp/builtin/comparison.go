@@ -23,8 +23,8 @@ var comparisons = family{"Comparing", inCore, []entry{
 		fn: func(c *context, args []val) val { return allRelated(c, args, above|level) }},
 	{usage: "(min x & ys)", fn: minimum, doc: "The least of numbers, of strings or of dates."},
 	{usage: "(max x & ys)", fn: maximum, doc: "The greatest of numbers, of strings or of dates."},
-	{usage: "(compare x y)", doc: "-1, 0 or 1 as x sorts before, with or after y. nil sorts first; other values must be of one type.",
-		fn: func(c *context, args []val) val { return value.Int(c.Compare(args[0], args[1])) }},
+	{usage: "(compare x y)", fn: compareValues,
+		doc: "-1, 0 or 1 as x sorts before, with or after y. nil sorts first; other values must be of one type."},
 	{usage: "(identical? x y)", fn: identical, doc: "Whether x and y are the very same collection or function, or are equal scalars of one type."},
 }}
 
@@ -86,6 +86,8 @@ func allEqual(c *context, args []val) val {
 	}
 	return value.True
 }
+
+func compareValues(c *context, args []val) val { return value.Int(c.Compare(args[0], args[1])) }
 
 func minimum(c *context, args []val) val { return outermost(c, args, below) }
 func maximum(c *context, args []val) val { return outermost(c, args, above) }

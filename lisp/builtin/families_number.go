@@ -1,3 +1,8 @@
 package builtin
 
-func numberFamilies() []*family { return []*family{&arithmetic, &comparisons, &scalarTests} }
+func numberFamilies() []*family {
+	return []*family{
+		&arithmetic, &comparisons, &scalarTests, &coercions, &numberParsers, &mathematics, &randomNumbers,
+		&bitOperations, &unchecked, javaMath(), &javaNumbers,
+	}
+}

@@ -62,6 +62,8 @@ var scalarTests = family{"Testing values", inCore, []entry{
 	{usage: "(double? x)", fn: testFloat, doc: "The same as float?."},
 	{usage: "(ratio? x)", doc: "Always false, since there are no ratios.",
 		fn: func(*context, []val) val { return value.False }},
+	{usage: "(decimal? x)", doc: "Always false, since decimals are floats.",
+		fn: func(*context, []val) val { return value.False }},
 	{usage: "(zero? x)", doc: "Whether x is 0 or 0.0.",
 		fn: func(_ *context, args []val) val { return value.Bool(signOf(args[0]) == 0) }},
 	{usage: "(pos? x)", doc: "Whether x is a number above 0.",
