@@ -121,10 +121,12 @@ func (p *parser) fields(depth int) ([]Field, error) {
 	named, err := p.namedTypes("field", "}", depth)
 	fields := make([]Field, len(named))
 	for i, n := range named {
-		exact := value.Keyword(n.Name)
-		fields[i] = Field{n.Name, n.Type, exact, exact}
+		key := value.Keyword(n.Name)
+		fields[i] = Field{n.Name, n.Type, [2]value.Value{key, key}}
 		if strings.Contains(n.Name, "_") {
-			fields[i].key = value.Keyword(hyphenated(n.Name))
+			fields[i].keys[1] = value.Keyword(hyphenated(n.Name))
+		} else if strings.Contains(n.Name, "-") {
+			fields[i].keys[1] = value.Keyword(strings.ReplaceAll(n.Name, "-", "_"))
 		}
 	}
 	return fields, err

@@ -59,8 +59,8 @@ type Type struct {
 type Field struct {
 	Name string
 	Type *Type
-	// key has - for each _, so it also finds that spelling; exact is the name as written.
-	key, exact value.Value
+	// keys are the name as written, and with _ and - swapped.
+	keys [2]value.Value
 }
 
 // String returns the type as a contract spells it.
@@ -113,15 +113,15 @@ func (t *Type) check(c *value.Context, v value.Value) *value.Misfit {
 }
 
 func (f *Field) check(c *value.Context, m value.Value) *value.Misfit {
-	place := c.Find(m, f.exact, value.Reading)
+	place := c.Find(m, f.keys[0], value.Reading)
 	if !place.Found {
-		place = c.Find(m, f.key, value.Reading)
+		place = c.Find(m, f.keys[1], value.Reading)
 	}
 	if !place.Found && !f.Type.Optional {
 		return value.Misfitf("the field %s (%.200s) is missing from %s", f.Name, f.Type, value.Brief(m))
 	}
 	if misfit := f.Type.check(c, m.ValueAt(place)); misfit != nil {
-		return misfit.Under(f.exact)
+		return misfit.Under(f.keys[0])
 	}
 	return nil
 }

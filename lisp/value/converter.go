@@ -1,12 +1,6 @@
 package value
 
-import (
-	"bytes"
-	"strings"
-	"sync"
-
-	"github.com/go-json-experiment/json/jsontext"
-)
+import "sync"
 
 // A converter turns JSON and Go data into values. It remembers the keys of the
 // objects that it has met, so that rows share a shape and cost one allocation each.
@@ -16,14 +10,10 @@ type converter struct {
 	owner *shapeCache
 	keyMemory
 
-	decoder    jsontext.Decoder
-	fromString strings.Reader
-	fromBytes  bytes.Reader
+	scanner
 	// stack holds the items of the arrays and objects that are still open.
 	stack       *VectorBuilder
-	unquoted    []byte
 	keywordKeys bool
-	validUTF8   bool
 
 	goValues []any
 }
@@ -36,10 +26,7 @@ type keyMemory struct {
 	goShapes [16]*goShape
 }
 
-// keptInput is the longest text after which a converter keeps its buffers.
-const keptInput = 64 << 10
-
-// converters spares each small text the making of a decoder. One that a limit interrupts is not put back.
+// converters carries remembered keys from one small text to the next. One that a limit interrupts is not put back.
 var converters = sync.Pool{New: func() any { return new(converter) }}
 
 func (c *Context) converter() *converter {

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"strings"
 	"unicode/utf8"
 )
 
@@ -43,7 +44,7 @@ func (k *converter) fromGo(x any, depth int) (Value, *Misfit) {
 			return Float(x), nil
 		}
 	case string:
-		return k.c.mendedString(x), nil
+		return k.c.String(mended(x)), nil
 	case []any:
 		return fromSlice(k, x, depth)
 	case []map[string]any:
@@ -71,19 +72,19 @@ func (k *converter) fromGo(x any, depth int) (Value, *Misfit) {
 }
 
 func (k *converter) fromJSON(text []byte) (Value, *Misfit) {
-	v, err := k.parseBytes(text)
+	v, err := k.parse(mended(string(text)), false)
 	if err != nil {
 		return Nil, Misfitf("%v", err)
 	}
 	return v, nil
 }
 
-func (c *Context) mendedString(s string) Value {
-	if !utf8.ValidString(s) {
-		c.allocText(4 * len(s))
-		s = string([]rune(s))
+// mended replaces each byte that is not UTF-8, as encoding/json does.
+func mended(s string) string {
+	if utf8.ValidString(s) {
+		return s
 	}
-	return c.String(s)
+	return strings.Map(func(r rune) rune { return r }, s)
 }
 
 func fromSlice[T any](k *converter, items []T, depth int) (Value, *Misfit) {
@@ -143,7 +144,7 @@ func (k *converter) shapeOf(m map[string]any) *goShape {
 		names := slices.Sorted(maps.Keys(m))
 		keys := make([]Value, len(names))
 		for i, name := range names {
-			keys[i] = k.c.mendedString(name)
+			keys[i] = k.c.String(mended(name))
 		}
 		template, ok := k.c.NewTemplate(keys)
 		if !ok {
@@ -181,7 +182,7 @@ func (k *converter) fromLargeMap(m map[string]any, depth int) (Value, *Misfit) {
 	built := k.c.Build(emptyTable)
 	k.c.AllocValues(len(m))
 	for _, name := range slices.Sorted(maps.Keys(m)) { // so that the result and any error never vary
-		key := k.c.mendedString(name)
+		key := k.c.String(mended(name))
 		item, misfit := k.fromGo(m[name], depth+1)
 		if misfit != nil {
 			return Nil, misfit.Under(key)

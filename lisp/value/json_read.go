@@ -1,74 +1,44 @@
 package value
 
 import (
-	"bytes"
-	"errors"
-	"fmt"
-	"io"
-	"math/big"
-	"strconv"
 	"strings"
-	"unicode/utf8"
-
-	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/ptcc-dev/ptcc/lisp/diag"
 )
 
+// The tree of remembered keys is bounded in size, and in the keys tried at each step.
 const (
-	jsonSpace = " \t\r\n"
-	// maxDigits is the length of an integer that surely fits in MaxIntegerBits.
-	maxDigits = MaxIntegerBits * 3 / 10
-
-	// The tree of remembered keys is bounded in size, and in the keys tried at each step.
 	maxKeyPaths = 1024
 	maxBranches = 16
 )
 
-// ParseJSON reads one JSON value. Keys stay strings and integers stay exact. The error
-// is a *diag.Diagnostic if the text is JSON, but nested too deep or with too long a number.
+// ParseJSON reads one JSON value. Keys stay strings and integers stay exact. As in JavaScript, the
+// last of two equal keys wins and broken text is mended. The error is a
+// *diag.Diagnostic only if the text is nested too deep or has too long a number.
 func (c *Context) ParseJSON(text []byte) (Value, error) {
-	k := c.converter()
-	v, err := k.parseBytes(text)
-	k.release()
-	return v, err
+	return c.ParseJSONString(mended(string(text)), false)
 }
 
-// ParseJSONString is ParseJSON for the text of a string value, and can make keywords of the keys.
+// ParseJSONString is ParseJSON for valid UTF-8, and can make keywords of the keys.
 func (c *Context) ParseJSONString(text string, keywordKeys bool) (Value, error) {
 	k := c.converter()
-	text = strings.TrimRight(text, jsonSpace)
-	k.fromString.Reset(text)
-	k.keywordKeys, k.validUTF8 = keywordKeys, true
-	v, err := k.parse(&k.fromString, len(text))
-	k.fromString.Reset("")
+	v, err := k.parse(text, keywordKeys)
 	k.release()
 	return v, err
 }
 
-func (k *converter) parseBytes(text []byte) (Value, error) {
-	text = bytes.TrimRight(text, jsonSpace)
-	k.fromBytes.Reset(text)
-	k.keywordKeys, k.validUTF8 = false, utf8.Valid(text)
-	v, err := k.parse(&k.fromBytes, len(text))
-	k.fromBytes.Reset(nil)
-	return v, err
-}
-
-func (k *converter) parse(text io.Reader, size int) (Value, error) {
-	// As in JavaScript, the last of two equal keys wins and broken text is mended.
-	k.decoder.Reset(text, jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+func (k *converter) parse(text string, keywordKeys bool) (Value, error) {
 	mark := k.c.Held()
-	k.stack = k.c.BuildVector()
+	k.text, k.at, k.keywordKeys, k.stack = text, 0, keywordKeys, k.c.BuildVector()
 	v, err := k.read(0)
-	if err == nil && k.decoder.InputOffset() < int64(size) {
-		err = fmt.Errorf("more text follows the JSON value after offset %d", k.decoder.InputOffset())
-	} else if errors.Is(err, io.EOF) {
-		err = errors.New("there is no JSON value")
+	if err == nil {
+		if k.peek(); k.at < len(text) {
+			err = k.expected("the end of the text")
+		}
 	}
 	k.c.Release(mark)
-	if k.stack = nil; size > keptInput {
-		k.decoder, k.unquoted = jsontext.Decoder{}, nil
+	if k.text, k.stack = "", nil; cap(k.unquoted) > keptScratch {
+		k.unquoted = nil
 	}
 	if err != nil {
 		return Nil, err
@@ -77,97 +47,76 @@ func (k *converter) parse(text io.Reader, size int) (Value, error) {
 }
 
 func (k *converter) read(depth int) (Value, error) {
-	k.c.Step()
-	kind := k.decoder.PeekKind()
-	if kind == '"' || kind == '0' {
-		raw, err := k.decoder.ReadValue()
-		switch {
-		case err != nil:
-			return Nil, err
-		case kind == '0':
-			return k.c.jsonNumber(raw)
+	switch b := k.peek(); {
+	case b == '"':
+		return k.readString()
+	case b == '{' || b == '[':
+		if k.at++; depth >= MaxNesting {
+			return Nil, diag.Errorf(diag.DepthExceeded, "the JSON is nested more than %d deep", MaxNesting)
 		}
-		return k.c.StringOf(k.unquote(raw)), nil
-	}
-	if (kind == '{' || kind == '[') && depth >= MaxNesting {
-		return Nil, diag.Errorf(diag.DepthExceeded, "the JSON is nested more than %d deep", MaxNesting)
-	}
-	if _, err := k.decoder.ReadToken(); err != nil {
-		return Nil, err
-	}
-	switch kind {
-	case '{':
-		return k.readObject(depth + 1)
-	case '[':
+		if b == '{' {
+			return k.readObject(depth + 1)
+		}
 		return k.readArray(depth + 1)
-	case 'n':
+	case b == 't' && k.takeText("true"):
+		return True, nil
+	case b == 'f' && k.takeText("false"):
+		return False, nil
+	case b == 'n' && k.takeText("null"):
 		return Nil, nil
 	}
-	return Bool(kind == 't'), nil
+	return k.number(k.c)
 }
 
-// unquote returns the text of a string token, which lasts until the next is read.
-func (k *converter) unquote(raw []byte) []byte {
-	if k.validUTF8 && bytes.IndexByte(raw, '\\') < 0 {
-		return raw[1 : len(raw)-1]
+func (k *converter) readString() (Value, error) {
+	plain, escaped, err := k.quoted()
+	switch {
+	case err != nil:
+		return Nil, err
+	case escaped:
+		return k.c.StringOf(k.unquoted), nil
+	case len(plain) > shortString:
+		plain = strings.Clone(plain) // or it would keep the whole text alive
 	}
-	// The decoder has checked the token, so an error only says that text was mended.
-	k.unquoted, _ = jsontext.AppendUnquote(k.unquoted[:0], raw)
-	return k.unquoted
+	return k.c.String(plain), nil
 }
 
-// jsonNumber converts a token that the decoder has checked.
-func (c *Context) jsonNumber(raw []byte) (Value, error) {
-	digits, sign := raw, int64(1)
-	if raw[0] == '-' {
-		digits, sign = raw[1:], -1
+// more reads what follows an item: a comma, or the closing bracket.
+func (k *converter) more(closer byte) (bool, error) {
+	b := k.peek()
+	if k.c.Step(); b != ',' && b != closer {
+		return false, k.expected("a comma or " + string(closer))
 	}
-	var n int64
-	for _, digit := range digits {
-		if digit-'0' > 9 {
-			f, err := strconv.ParseFloat(string(raw), 64)
-			if err != nil {
-				return Nil, fmt.Errorf("the number %.40s is too large for a float", raw)
-			}
-			return Float(f), nil
-		}
-		n = n*10 + int64(digit-'0')
-	}
-	if len(digits) <= 18 {
-		return Int(sign * n), nil
-	}
-	if len(digits) > maxDigits {
-		return Nil, diag.Errorf(diag.MemoryExceeded, "an integer in the JSON has more than %d digits", maxDigits)
-	}
-	long, _ := new(big.Int).SetString(string(raw), 10)
-	return c.Big(long), nil
+	k.at++
+	return b == ',', nil
+}
+
+func (k *converter) pop(base int) {
+	clear(k.stack.items[base:])
+	k.stack.items = k.stack.items[:base]
 }
 
 func (k *converter) readArray(depth int) (Value, error) {
 	base := len(k.stack.items)
-	for k.decoder.PeekKind() != ']' {
+	for more := !k.take(']'); more; {
 		item, err := k.read(depth)
 		if err != nil {
 			return Nil, err
 		}
 		k.stack.Add(item)
+		if more, err = k.more(']'); err != nil {
+			return Nil, err
+		}
 	}
 	v := k.c.Vector(k.stack.items[base:]...)
-	return v, k.close(base)
-}
-
-// close reads the end of an array or an object whose items start at base.
-func (k *converter) close(base int) error {
-	clear(k.stack.items[base:])
-	k.stack.items = k.stack.items[:base]
-	_, err := k.decoder.ReadToken()
-	return err
+	k.pop(base)
+	return v, nil
 }
 
 // A keyPath is the keys of an object so far. Paths form a tree, in which
 // an object with the keys of an earlier one costs a comparison for each.
 type keyPath struct {
-	token  string // the last key, as the JSON spells it
+	token  string // the last key and its colon, as the JSON spells them
 	key    Value
 	length int
 	// parent lacks the last key. The paths that add one are first and its siblings, the latest first.
@@ -193,11 +142,12 @@ func (k *converter) rootPath() *keyPath {
 	return k.stringRoot
 }
 
-// follow returns the path with one more key, or nil if the keys no longer suit a record.
-func (k *converter) follow(from *keyPath, token []byte) *keyPath {
+// followKey reads a key that has come after those of from before, or returns nil.
+func (k *converter) followKey(from *keyPath) *keyPath {
+	k.peek()
 	link := &from.first
 	for tried := 0; *link != nil && tried < maxBranches; tried++ {
-		if p := *link; p.token == string(token) {
+		if p := *link; k.takeText(p.token) {
 			if tried > 0 {
 				*link, p.sibling, from.first = p.sibling, from.first, p
 			}
@@ -205,41 +155,54 @@ func (k *converter) follow(from *keyPath, token []byte) *keyPath {
 		}
 		link = &(*link).sibling
 	}
-	if *link = nil; from.length == maxRecord || len(token) > maxRecordKey/3 { // mending may triple a key
-		return nil
-	}
-	k.paths++
-	from.first = &keyPath{token: string(token), key: k.key(token), length: from.length + 1, parent: from, sibling: from.first}
-	return from.first
+	*link = nil
+	return nil
 }
 
-func (k *converter) key(token []byte) Value {
-	if k.keywordKeys {
-		return k.c.Keyword(string(k.unquote(token)))
+func (k *converter) readKey() (Value, error) {
+	if k.peek() != '"' {
+		return Nil, k.expected("a key in double quotes")
 	}
-	return k.c.StringOf(k.unquote(token))
+	key, err := k.readString()
+	if err == nil && !k.take(':') {
+		err = k.expected("a colon")
+	}
+	if k.keywordKeys {
+		name, _ := key.AsString()
+		key = k.c.Keyword(name)
+	}
+	return key, err
 }
 
 func (k *converter) readObject(depth int) (Value, error) {
+	if k.take('}') {
+		return EmptyMap, nil
+	}
 	base, path := len(k.stack.items), k.rootPath()
-	for k.decoder.PeekKind() != '}' {
-		token, err := k.decoder.ReadValue()
-		if err != nil {
-			return Nil, err
-		}
-		next := k.follow(path, token)
+	for more := true; more; {
+		next := k.followKey(path)
 		if next == nil {
-			return k.readTable(path, k.key(token), base, depth)
+			start := k.at
+			key, err := k.readKey()
+			if err != nil {
+				return Nil, err
+			}
+			if path.length == maxRecord || k.at-start > maxRecordKey {
+				return k.readTable(path, key, base, depth)
+			}
+			next = &keyPath{token: strings.Clone(k.text[start:k.at]), key: key, length: path.length + 1, parent: path, sibling: path.first}
+			path.first = next
+			k.paths++
 		}
 		item, err := k.read(depth)
 		if err != nil {
 			return Nil, err
 		}
 		k.stack.Add(item)
+		if more, err = k.more('}'); err != nil {
+			return Nil, err
+		}
 		path = next
-	}
-	if path.length == 0 {
-		return EmptyMap, k.close(base)
 	}
 	if path.template.shape == nil {
 		path.template, _ = k.c.NewTemplate(path.keys())
@@ -248,7 +211,8 @@ func (k *converter) readObject(depth int) (Value, error) {
 	for i, item := range k.stack.items[base:] {
 		slots[path.template.Slots[i]] = item
 	}
-	return v, k.close(base)
+	k.pop(base)
+	return v, nil
 }
 
 // readTable finishes an object that has outgrown a record at key.
@@ -257,18 +221,18 @@ func (k *converter) readTable(path *keyPath, key Value, base, depth int) (Value,
 	for i, earlier := range path.keys() {
 		m.Put(earlier, k.stack.items[base+i])
 	}
+	k.pop(base)
 	for {
 		item, err := k.read(depth)
 		if err != nil {
 			return Nil, err
 		}
-		if m.Put(key, item); k.decoder.PeekKind() == '}' {
-			return m.Done(), k.close(base)
+		m.Put(key, item)
+		if more, err := k.more('}'); !more {
+			return m.Done(), err
 		}
-		token, err := k.decoder.ReadValue()
-		if err != nil {
+		if key, err = k.readKey(); err != nil {
 			return Nil, err
 		}
-		key = k.key(token)
 	}
 }
