@@ -106,6 +106,18 @@ func (p *Parser) Next() (Node, bool) {
 	return p.pending[0], true
 }
 
+// Reread reads once more the sound form that Next found at pos, source[start:end], within
+// the given namespace. It overwrites all earlier nodes.
+func (p *Parser) Reread(source, namespace string, start, end int32, pos diag.Pos) Node {
+	p.Release()
+	p.source, p.namespace = source[:end], namespace
+	p.cursor = cursor{offset: int(start), line: pos.Line, origin: int(start - pos.Column)}
+	p.faults, p.stopped = nil, false
+	p.open, p.clues = p.open[:0], clues{}
+	form, _ := p.Next()
+	return form
+}
+
 // Release gives up the Items of every form read so far, so that a long text is
 // read in the memory of its largest form. Their Text stays valid.
 func (p *Parser) Release() { p.slab, p.inUse, p.held = nil, 0, 0 }

@@ -236,3 +236,13 @@ func BenchmarkParse(b *testing.B) {
 		})
 	}
 }
+
+func TestRereadGivesTheSameForm(t *testing.T) {
+	const source = "(ns a) \"é\" (f ::k\n  [\"ü\" x]) ^:const (def y #inst \"2024\")"
+	forms, faults := syntax.Parse(source)
+	require.Empty(t, faults)
+	var p syntax.Parser
+	for _, form := range forms {
+		assert.Equal(t, form, p.Reread(source, "a", form.Start, form.End, form.Pos))
+	}
+}
