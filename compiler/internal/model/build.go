@@ -1,0 +1,78 @@
+package model
+
+import (
+	"runtime"
+	"sync"
+	"sync/atomic"
+
+	"github.com/ptcc-dev/ptcc/reachability"
+)
+
+// A builder is a Prelude under construction.
+type builder struct {
+	Prelude
+	reporter
+	workers []worker
+	callers *reachability.Graph
+}
+
+// bytesPerWorker is the least source that is worth another goroutine.
+const bytesPerWorker = 64 << 10
+
+// Build analyses sources and keeps their syntax. The catalog may be nil.
+func Build(sources []Source, catalog *Catalog) *Prelude { return build(sources, catalog, false) }
+
+// BuildLean is Build without the syntax, which an artifact does not need.
+func BuildLean(sources []Source, catalog *Catalog) *Prelude { return build(sources, catalog, true) }
+
+func build(sources []Source, catalog *Catalog, lean bool) *Prelude {
+	b := &builder{Prelude: Prelude{Catalog: catalog}}
+	size := 0
+	for _, source := range sources {
+		size += len(source.Data)
+	}
+	b.workers = make([]worker, min(runtime.GOMAXPROCS(0), 1+size/bytesPerWorker))
+	forms := new(atomic.Int64)
+	for i := range b.workers {
+		w := &b.workers[i]
+		w.lean, w.forms, w.scope = lean, forms, scope{Prelude: &b.Prelude, hintBudget: hintBudget}
+	}
+
+	if b.read(sources); forms.Load() <= maxForms {
+		b.resolve()
+		if catalog != nil {
+			b.checkCatalog()
+		}
+		b.checkCycles()
+	}
+	b.derive()
+	b.finishEntries()
+
+	b.Errors = b.errors
+	for i := range b.workers {
+		b.Errors = append(b.Errors, b.workers[i].errors...)
+	}
+	return &b.Prelude
+}
+
+// inParallel shares count tasks out among the workers, batch at a time.
+func (b *builder) inParallel(count, batch int, task func(w *worker, index int)) {
+	var taken atomic.Int64
+	work := func(w *worker) {
+		for {
+			start := int(taken.Add(int64(batch))) - batch
+			if start >= count {
+				return
+			}
+			for index := start; index < min(start+batch, count); index++ {
+				task(w, index)
+			}
+		}
+	}
+	var others sync.WaitGroup
+	for i := 1; i < len(b.workers); i++ {
+		others.Go(func() { work(&b.workers[i]) })
+	}
+	work(&b.workers[0])
+	others.Wait()
+}

@@ -1,0 +1,226 @@
+package model
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/ptcc-dev/ptcc/artifact"
+	"github.com/ptcc-dev/ptcc/lisp/builtin"
+	"github.com/ptcc-dev/ptcc/lisp/diag"
+	"github.com/ptcc-dev/ptcc/lisp/syntax"
+)
+
+const defaultInventoryCap = 5
+
+// declare adds a top-level form to its file's namespaces and definitions.
+func (w *worker) declare(file *File, form *syntax.Node) {
+	switch head(form) {
+	case "ns":
+		ns := newNamespace(file)
+		if w.readNamespace(ns, form); w.lean {
+			ns.Meta.Form = nil
+		} else {
+			ns.Form = new(*form)
+		}
+	case "def", "defn", "defn-":
+		if len(file.namespaces) == 0 {
+			if newNamespace(file); len(w.parser.Diagnostics()) == 0 {
+				w.errorf(file, form, diag.MissingNamespace, "this definition stands before any namespace").
+					Hintf(`start the file with (ns name "What it offers.")`)
+			}
+		}
+		w.declareDefinition(file.namespaces[len(file.namespaces)-1], form)
+	default:
+		w.unsupported(file, form)
+	}
+}
+
+func (w *worker) declareDefinition(ns *Namespace, form *syntax.Node) {
+	d, errors := &w.definitions.cut(1)[0], len(w.errors)
+	d.Namespace, d.form = ns, spanOf(form)
+	if w.lean {
+		w.syntax = Syntax{Form: form}
+		d.Syntax = &w.syntax
+	} else {
+		d.Syntax = &Syntax{Form: new(*form)}
+	}
+	if w.readDefinition(d); d.Symbol != "" {
+		d.Broken = len(w.errors) > errors
+		ns.Definitions = append(ns.Definitions, d)
+	}
+	if w.lean {
+		d.Syntax, d.Meta.Form = nil, nil
+	}
+}
+
+func head(form *syntax.Node) string {
+	if form.Kind == syntax.List && len(form.Items) > 0 && form.Items[0].Kind == syntax.Symbol {
+		return form.Items[0].Text
+	}
+	return ""
+}
+
+func (w *worker) unsupported(file *File, form *syntax.Node) {
+	problem := w.errorf(file, form, diag.UnsupportedForm, "only ns, def, defn and defn- may stand at the top of a prelude")
+	switch name := head(form); name {
+	case "comment":
+		problem.Hintf("put #_ before a form to leave it out")
+	case "declare":
+		problem.Hintf("remove it: definitions may refer to one another in any order")
+	case "require", "use", "import":
+		problem.Hintf(noRequireHint)
+	case "defmacro":
+		problem.Hintf("there are no macros; write a function")
+	case "deftest":
+		problem.Hintf("tests belong in a file named NAME_test.ptc, which ptcc test runs")
+	case "def-":
+		problem.Hintf("a constant is always public; hide a value in a defn- with no parameters")
+	default:
+		if problem.Hint = diag.DidYouMean(diag.Near(name, slices.Values([]string{"ns", "def", "defn", "defn-"}))); problem.Hint == "" {
+			problem.Hintf("move it into a definition")
+		}
+	}
+}
+
+const noRequireHint = "nothing needs requiring: name another namespace's exports qualified, as in crm/get-user or str/join"
+
+// newNamespace starts a namespace. It has no name until its form proves sound, but the
+// definitions in it are checked either way.
+func newNamespace(file *File) *Namespace {
+	ns := &Namespace{File: file, InventoryCap: defaultInventoryCap, Meta: Metadata{Visibility: artifact.Prompt}}
+	file.namespaces = append(file.namespaces, ns)
+	return ns
+}
+
+func (w *worker) readNamespace(ns *Namespace, form *syntax.Node) {
+	const hint = `write it as in (ns crm "What it offers." {:visibility :prompt})`
+	if len(form.Items) < 2 {
+		w.errorf(ns.File, form, diag.InvalidNamespace, "ns needs a name").Hintf(hint)
+		return
+	}
+	switch name := &form.Items[1]; {
+	case !isPlainName(name):
+		w.errorf(ns.File, name, diag.InvalidNamespace, "a namespace's name must be a symbol without a slash").Hintf(hint)
+	case isReserved(name.Text):
+		w.errorf(ns.File, name, diag.ReservedNamespace, "the namespace %s belongs to the language", name.Text).
+			Hintf("choose another name, such as my-%s", name.Text)
+	default:
+		ns.Name, ns.name = name.Text, spanOf(name)
+	}
+	var rest []syntax.Node
+	ns.Doc, ns.Meta.Form, rest = docAndMetadata(form.Items[2:], 0)
+	w.readMetadata(ns, nil)
+	if !ns.Meta.Allows(diag.SecretLiteral) {
+		w.checkSecrets(ns.File, form)
+	}
+	if len(rest) > 0 {
+		problem := w.errorf(ns.File, &rest[0], diag.InvalidNamespace, "ns takes only a name, a docstring and a metadata map")
+		if problem.Hintf(hint); rest[0].Kind == syntax.List {
+			problem.Hintf(noRequireHint)
+		}
+	}
+}
+
+func isPlainName(name *syntax.Node) bool {
+	return name.Kind == syntax.Symbol && !strings.Contains(name.Text, "/")
+}
+
+func isReserved(name string) bool {
+	switch name {
+	case "tool", "data", "budget", "mcp", "ptc.core":
+		return true
+	}
+	return builtin.IsNamespace(name)
+}
+
+// docAndMetadata takes an optional docstring and then an optional map, leaving at least keep forms.
+func docAndMetadata(forms []syntax.Node, keep int) (doc string, metadata *syntax.Node, rest []syntax.Node) {
+	if len(forms) > keep && forms[0].Kind == syntax.String {
+		doc, forms = forms[0].Text, forms[1:]
+	}
+	if len(forms) > keep && forms[0].Kind == syntax.Map {
+		metadata, forms = &forms[0], forms[1:]
+	}
+	return doc, metadata, forms
+}
+
+// splitSound takes apart the form of a definition that is not malformed.
+func splitSound(d *Definition, form *syntax.Node) (params *syntax.Node, body []syntax.Node) {
+	if d.Constant {
+		return nil, form.Items[len(form.Items)-1:]
+	}
+	_, _, rest := docAndMetadata(form.Items[2:], 0)
+	return &rest[0], rest[1:]
+}
+
+// readDefinition leaves Symbol empty if the form has no usable name.
+func (w *worker) readDefinition(d *Definition) {
+	file, items := d.Namespace.File, d.Form.Items
+	d.Constant, d.Private = items[0].Text == "def", items[0].Text == "defn-"
+	if len(items) < 2 {
+		w.errorf(file, d.Form, diag.InvalidSignature, "%s needs a name", items[0].Text)
+		return
+	}
+	if d.Name = &items[1]; !isPlainName(d.Name) {
+		w.errorf(file, d.Name, diag.InvalidSignature, "a definition's name must be a symbol without a slash")
+		return
+	}
+	d.Symbol, d.name, d.malformed = d.Name.Text, spanOf(d.Name), true
+	d.Meta.Visibility = d.Namespace.Meta.Visibility
+	if d.Constant {
+		w.readConstant(d)
+	} else {
+		w.readFunction(d)
+	}
+	w.readMetadata(d.Namespace, d)
+}
+
+func (w *worker) readConstant(d *Definition) {
+	const hint = `write it as in (def page-size "Rows per page." 50)`
+	var rest []syntax.Node
+	switch d.Doc, d.Meta.Form, rest = docAndMetadata(d.Form.Items[2:], 1); len(rest) {
+	case 0:
+		w.errorf(d.Namespace.File, d.Name, diag.InvalidSignature, "the constant %s has no value", d.Symbol).Hintf(hint)
+	case 1:
+		d.Body, d.malformed = rest, false
+	default:
+		w.errorf(d.Namespace.File, &rest[1], diag.InvalidSignature, "the constant %s has more than one value", d.Symbol).Hintf(hint)
+	}
+}
+
+func (w *worker) readFunction(d *Definition) {
+	const hint = `write the name, the docstring, the metadata, the parameters and the body in this order: (defn f "Doc." {:effect :read} [x] ...)`
+	file := d.Namespace.File
+	var rest []syntax.Node
+	switch d.Doc, d.Meta.Form, rest = docAndMetadata(d.Form.Items[2:], 0); {
+	case len(rest) == 0:
+		w.errorf(file, d.Name, diag.InvalidSignature, "the function %s has no parameter vector", d.Symbol).Hintf(hint)
+	case rest[0].Kind == syntax.Vector:
+		if d.Params = &rest[0]; w.readParams(d) {
+			d.Body, d.malformed = rest[1:], false
+		} else {
+			d.Params = nil
+		}
+	case rest[0].Kind == syntax.List && len(rest[0].Items) > 0 && rest[0].Items[0].Kind == syntax.Vector:
+		w.errorf(file, &rest[0], diag.InvalidSignature, "a prelude's function has one parameter vector").
+			Hintf("take optional arguments after &, as in [x & [y]], or in a map")
+	default:
+		w.errorf(file, &rest[0], diag.InvalidSignature, "expected the parameter vector of %s", d.Symbol).Hintf(hint)
+	}
+}
+
+// register gives a namespace's definitions their refs and their order, and finds those defined twice.
+func (w *worker) register(ns *Namespace) {
+	ns.bySymbol = make(map[string]*Definition, len(ns.Definitions))
+	for _, d := range ns.Definitions {
+		w.scratch = append(append(append(w.scratch[:0], ns.Name...), '/'), d.Symbol...)
+		d.Ref = w.keep(w.scratch)
+		if first := ns.bySymbol[d.Symbol]; first != nil {
+			w.blame(d, diag.DuplicateRef, "%s is defined twice", strings.TrimPrefix(d.Ref, "/")).
+				Hintf("the first definition is on line %d", first.name.pos.Line)
+			continue
+		}
+		ns.bySymbol[d.Symbol] = d
+	}
+	slices.SortFunc(ns.Definitions, func(a, b *Definition) int { return strings.Compare(a.Symbol, b.Symbol) })
+}

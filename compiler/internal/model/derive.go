@@ -1,0 +1,117 @@
+package model
+
+import (
+	"github.com/ptcc-dev/ptcc/artifact"
+	"github.com/ptcc-dev/ptcc/lisp/diag"
+	"github.com/ptcc-dev/ptcc/reachability"
+)
+
+// derive works out all that follows from who refers to whom.
+func (b *builder) derive() {
+	b.Graph = reachability.NewGraph(len(b.Definitions))
+	var exports []int
+	for _, d := range b.Definitions {
+		b.Graph.Add(d.Facts.Refs)
+		if !d.Private {
+			exports = append(exports, d.Index)
+		}
+		if d.ProviderRef == "" && len(d.Facts.Upstream) == 1 {
+			d.ProviderRef = d.Facts.Upstream[0].ID()
+		}
+	}
+	indexed := b.Graph.Search(exports, nil)
+	for _, d := range b.Definitions {
+		d.Indexed = indexed.Reached(d.Index)
+	}
+	b.callers = b.Graph.Reverse()
+	b.deriveEffects()
+	b.deriveRequirements(exports)
+}
+
+// reaching finds the definitions that reach one for which the test holds, those included.
+// If enter is not nil, a path counts only if enter holds for all of it.
+func (b *builder) reaching(test func(*Definition) bool, enter func(index int) bool) reachability.Paths {
+	var roots []int
+	for _, d := range b.Definitions {
+		if test(d) {
+			roots = append(roots, d.Index)
+		}
+	}
+	return b.callers.Search(roots, enter)
+}
+
+func (b *builder) deriveEffects() {
+	writes := b.reaching(b.Writes, nil)
+	usesTool := b.reaching(func(d *Definition) bool { return len(d.Facts.Tools) > 0 }, nil)
+	unvouched := b.reaching(b.CallsUnvouchedTool, func(index int) bool { return b.Definitions[index].Meta.Effect != artifact.Read })
+	for i, d := range b.Definitions {
+		switch d.ReachesTool = usesTool.Reached(i); {
+		case writes.Reached(i):
+			d.Effect = artifact.Write
+		case d.Meta.Effect != "":
+			d.Effect = d.Meta.Effect
+		case d.ReachesTool && !unvouched.Reached(i):
+			d.Effect = artifact.Read
+		default:
+			d.Effect = artifact.Unknown
+		}
+	}
+}
+
+// Writes reports whether a definition itself declares a write, or needs a tool that the catalog calls destructive.
+func (p *Prelude) Writes(d *Definition) bool {
+	for _, call := range d.Facts.Upstream {
+		if p.Catalog.EffectOf(call.Server, call.Tool) == artifact.Write {
+			return true
+		}
+	}
+	for _, id := range d.DeclaredRequires {
+		if server, tool, ok := splitUpstream(id.Text); ok && p.Catalog.EffectOf(server, tool) == artifact.Write {
+			return true
+		}
+	}
+	return d.Meta.Effect == artifact.Write
+}
+
+// CallsUnvouchedTool reports whether a definition's own body names a tool that the catalog does not call read-only.
+func (p *Prelude) CallsUnvouchedTool(d *Definition) bool {
+	vouched := 0
+	for _, call := range d.Facts.Upstream {
+		if p.Catalog.EffectOf(call.Server, call.Tool) == artifact.Read {
+			vouched++
+		}
+	}
+	return len(d.Facts.Tools) > vouched
+}
+
+// maxRequirements bounds the lists of all exports together, which can grow as the square of the source.
+const maxRequirements = 4 << 20
+
+func (b *builder) deriveRequirements(exports []int) {
+	var own []string
+	requires := reachability.Gather(b.Graph, func(index int) []string {
+		d := b.Definitions[index]
+		own = d.Facts.AppendRequires(own[:0])
+		for _, id := range d.DeclaredRequires {
+			own = append(own, id.Text)
+		}
+		return own
+	})
+	toolRefs := reachability.Gather(b.Graph, func(index int) []string {
+		own = own[:0]
+		for _, tool := range b.Definitions[index].Facts.Tools {
+			own = append(own, tool.Name)
+		}
+		return own
+	})
+	total := 0
+	for _, index := range exports {
+		d := b.Definitions[index]
+		d.Requires, d.ToolRefs = requires.Of(index), toolRefs.Of(index)
+		if total += len(d.Requires) + len(d.ToolRefs); total > maxRequirements {
+			b.blame(d, diag.InvalidRequires, "the exports together list more than %d requirements and tools", maxRequirements).
+				Hintf("split the prelude, or export less")
+			return
+		}
+	}
+}

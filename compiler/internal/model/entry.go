@@ -1,0 +1,83 @@
+package model
+
+import (
+	"cmp"
+	"strconv"
+	"strings"
+
+	"github.com/ptcc-dev/ptcc/artifact"
+	"github.com/ptcc-dev/ptcc/formatter"
+	"github.com/ptcc-dev/ptcc/lisp/diag"
+	"github.com/ptcc-dev/ptcc/lisp/syntax"
+)
+
+// heldBack are errors that count only if their definition turns out to be indexed.
+type heldBack struct {
+	definition *Definition
+	reporter
+}
+
+// writeEntry renders a definition for the source index, with the effect that it declares.
+func (w *worker) writeEntry(d *Definition, form *syntax.Node) {
+	file := d.Namespace.File
+	if secrets := (heldBack{definition: d}); !d.Allows(diag.SecretLiteral) {
+		if secrets.checkSecrets(file, form); len(secrets.errors) > 0 {
+			w.secrets = append(w.secrets, secrets)
+		}
+	}
+	text := appendHeader(w.scratch[:0], d, d.declaredEffect())
+	separator := "\n;; depends-on: "
+	for _, ref := range d.Facts.Refs {
+		if ref != d.Index {
+			text = appendAll(text, separator, "(source ", w.scope.Definitions[ref].Ref, ")")
+			separator = ", "
+		}
+	}
+	w.scratch = formatter.AppendForm(append(text, '\n'), file.Text, form)
+	d.Entry = w.keep(w.scratch)
+}
+
+func (d *Definition) declaredEffect() artifact.Effect { return cmp.Or(d.Meta.Effect, artifact.Unknown) }
+
+// finishEntries mends the headers whose effect was derived, and reports the credentials that the index would show.
+func (b *builder) finishEntries() {
+	w := &b.workers[0]
+	for _, d := range b.Definitions {
+		if !d.Private && d.Entry != "" && d.Effect != d.declaredEffect() {
+			w.scratch = append(appendHeader(w.scratch[:0], d, d.Effect), d.Entry[strings.IndexByte(d.Entry, '\n'):]...)
+			d.Entry = w.keep(w.scratch)
+		}
+	}
+	for i := range b.workers {
+		for _, secrets := range b.workers[i].secrets {
+			if secrets.definition.Indexed {
+				b.errors = append(b.errors, secrets.errors...)
+			}
+		}
+	}
+}
+
+// appendHeader appends the line that says what the compiler derived, which the form itself may not.
+func appendHeader(text []byte, d *Definition, effect artifact.Effect) []byte {
+	text = appendAll(text, ";; ", d.Ref, " — visibility: ")
+	switch {
+	case d.Private:
+		text = appendAll(text, "private")
+	case effect == artifact.Unknown:
+		text = appendAll(text, string(d.Meta.Visibility))
+	default:
+		text = appendAll(text, string(d.Meta.Visibility), ", effect: ", string(effect))
+	}
+	arity := "variadic"
+	if !d.Variadic {
+		arity = strconv.Itoa(d.Arity)
+	}
+	return appendAll(text, ", arity: ", arity, " (effective)")
+}
+
+func appendAll(text []byte, parts ...string) []byte {
+	for _, part := range parts {
+		text = append(text, part...)
+	}
+	return text
+}

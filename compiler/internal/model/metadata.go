@@ -1,0 +1,242 @@
+package model
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/ptcc-dev/ptcc/artifact"
+	"github.com/ptcc-dev/ptcc/lisp/diag"
+	"github.com/ptcc-dev/ptcc/lisp/ir"
+	"github.com/ptcc-dev/ptcc/lisp/signature"
+	"github.com/ptcc-dev/ptcc/lisp/syntax"
+)
+
+// Metadata is what the map of a namespace or a definition says.
+type Metadata struct {
+	Form       *syntax.Node        // the map; nil if there is none, and in the result of BuildLean
+	Visibility artifact.Visibility // for a definition, inherited if it declares none
+	Effect     artifact.Effect     // as declared, or empty
+
+	allowed []diag.Code
+}
+
+// Get returns the value written for a key, or nil.
+func (m *Metadata) Get(key string) *syntax.Node {
+	if m.Form != nil {
+		for i := 0; i+1 < len(m.Form.Items); i += 2 {
+			if k := &m.Form.Items[i]; k.Kind == syntax.Keyword && k.Text == key {
+				return &m.Form.Items[i+1]
+			}
+		}
+	}
+	return nil
+}
+
+// Items returns the elements of the collection written for a key, such as "requires" or "allow".
+func (m *Metadata) Items(key string) []syntax.Node {
+	if value := m.Get(key); value != nil {
+		return value.Items
+	}
+	return nil
+}
+
+// Allows reports whether :allow lists a code, with - or _ between its words.
+func (m *Metadata) Allows(code diag.Code) bool { return slices.Contains(m.allowed, code) }
+
+// Allows reports whether the :allow of the definition or of its namespace lists a code.
+func (d *Definition) Allows(code diag.Code) bool {
+	return d.Meta.Allows(code) || d.Namespace.Meta.Allows(code)
+}
+
+// A place is a set of the kinds of form that carry metadata.
+type place uint8
+
+const (
+	onNamespace place = 1 << iota
+	onFunction
+	onConstant
+	onDefinition = onFunction | onConstant
+)
+
+var knownKeys = [...]struct {
+	name  string
+	on    place
+	code  diag.Code
+	where string // completes "belongs on"
+}{
+	{"visibility", onNamespace | onDefinition, diag.InvalidVisibility, ""},
+	{"effect", onDefinition, diag.InvalidMetadata, "a definition"},
+	{"signature", onFunction, diag.InvalidSignature, "a function; a constant takes :type"},
+	{"requires", onDefinition, diag.InvalidRequires, "a definition"},
+	{"provider-ref", onDefinition, diag.InvalidMetadata, "a definition"},
+	{"type", onConstant, diag.InvalidSignature, "a constant; a function takes :signature"},
+	{"inventory-cap", onNamespace, diag.InvalidMetadata, "a namespace"},
+	{"allow", onNamespace | onDefinition, diag.InvalidMetadata, ""},
+}
+
+// readMetadata checks a metadata map, and fills in the namespace or the definition from it.
+// The definition is nil for a namespace's own map.
+func (r *reporter) readMetadata(ns *Namespace, d *Definition) {
+	meta, on := &ns.Meta, onNamespace
+	if d != nil {
+		if meta, on = &d.Meta, onFunction; d.Constant {
+			on = onConstant
+		}
+	}
+	if meta.Form == nil {
+		return
+	}
+	var seen [len(knownKeys)]bool
+	for pair := meta.Form.Items; len(pair) >= 2; pair = pair[2:] {
+		key, value := &pair[0], &pair[1]
+		index := 0
+		for index < len(knownKeys) && knownKeys[index].name != key.Text {
+			index++
+		}
+		switch {
+		case key.Kind != syntax.Keyword:
+			r.errorf(ns.File, key, diag.InvalidMetadata, "a metadata key must be a keyword").
+				Hintf("write it as in {:effect :read}")
+		case index == len(knownKeys):
+			r.checkOtherKey(ns.File, key)
+		case knownKeys[index].on&on == 0:
+			r.errorf(ns.File, key, knownKeys[index].code, ":%s has no meaning here", key.Text).
+				Hintf("it belongs on %s", knownKeys[index].where)
+		case seen[index]:
+			r.errorf(ns.File, key, diag.InvalidMetadata, ":%s is given twice", key.Text)
+		default:
+			seen[index] = true
+			r.readValue(ns, d, meta, key.Text, value)
+		}
+	}
+}
+
+// checkOtherKey refuses the keys that would publish something silently if they were ignored.
+func (r *reporter) checkOtherKey(file *File, key *syntax.Node) {
+	if key.Text == "private" {
+		r.errorf(file, key, diag.InvalidMetadata, ":private does not hide a definition").
+			Hintf("write defn- for a private function; a constant is always public")
+		return
+	}
+	for _, known := range knownKeys {
+		if gap := len(key.Text) - len(known.name); gap >= -1 && gap <= 4 && diag.Distance(key.Text, known.name) == 1 {
+			r.errorf(file, key, diag.InvalidMetadata, "unknown metadata key :%s", key.Text).Hintf("did you mean :%s?", known.name)
+			return
+		}
+	}
+}
+
+func (r *reporter) readValue(ns *Namespace, d *Definition, meta *Metadata, key string, value *syntax.Node) {
+	file := ns.File
+	switch key {
+	case "visibility":
+		meta.Visibility = artifact.Visibility(r.readChoice(file, key, value, diag.InvalidVisibility, "prompt", "discoverable"))
+	case "effect":
+		meta.Effect = artifact.Effect(r.readChoice(file, key, value, diag.InvalidMetadata, "read", "write", "unknown"))
+	case "signature", "type":
+		r.readContract(d, key, value)
+	case "requires":
+		r.readRequires(d, value)
+	case "provider-ref":
+		if value.Kind != syntax.String || value.Text == "" || strings.ContainsFunc(value.Text, unicode.IsControl) {
+			r.errorf(file, value, diag.InvalidMetadata, ":provider-ref must be a string of one line").
+				Hintf(`write it as in "upstream:crm/get_user"`)
+		}
+		d.ProviderRef = value.Text
+	case "inventory-cap":
+		limit, err := strconv.ParseInt(value.Text, 10, 32)
+		if value.Kind != syntax.Integer || err != nil || limit < 0 {
+			r.errorf(file, value, diag.InvalidMetadata, ":inventory-cap must be a number of exports, from 0 up")
+			return
+		}
+		ns.InventoryCap = int(limit)
+	case "allow":
+		if !isCollection(value) || slices.ContainsFunc(value.Items, func(code syntax.Node) bool { return code.Kind != syntax.Keyword }) {
+			r.errorf(file, value, diag.InvalidMetadata, ":allow must be a vector of keywords").
+				Hintf("write it as in [:secret-literal]")
+		}
+		for _, code := range value.Items {
+			meta.allowed = append(meta.allowed, diag.Code(strings.ReplaceAll(code.Text, "-", "_")))
+		}
+	}
+}
+
+func isCollection(value *syntax.Node) bool {
+	return value.Kind == syntax.Vector || value.Kind == syntax.Set
+}
+
+func (r *reporter) readChoice(file *File, key string, value *syntax.Node, code diag.Code, choices ...string) string {
+	if value.Kind == syntax.Keyword && slices.Contains(choices, value.Text) {
+		return value.Text
+	}
+	last := len(choices) - 1
+	problem := r.errorf(file, value, code, ":%s must be :%s or :%s", key, strings.Join(choices[:last], ", :"), choices[last])
+	for _, choice := range choices {
+		if len(value.Text) <= 2*len(choice) && diag.Distance(value.Text, choice) <= 2 {
+			problem.Hintf("did you mean :%s?", choice)
+		}
+	}
+	if value.Text == "private" {
+		problem.Hintf("write defn- for a private function")
+	}
+	return ""
+}
+
+func (r *reporter) readRequires(d *Definition, value *syntax.Node) {
+	const hint = `write it as in ["tool:search" "upstream:crm/get_user"]`
+	if value.Kind != syntax.Vector {
+		r.errorf(d.Namespace.File, value, diag.InvalidRequires, ":requires must be a vector of ids").Hintf(hint)
+		return
+	}
+	for i := range value.Items {
+		id := &value.Items[i]
+		if id.Kind != syntax.String || !isRequirement(id.Text) {
+			r.errorf(d.Namespace.File, id, diag.InvalidRequires, `an id must be "tool:NAME" or "upstream:SERVER/TOOL"`).Hintf(hint)
+			continue
+		}
+		d.DeclaredRequires = append(d.DeclaredRequires, new(*id))
+	}
+}
+
+func isRequirement(id string) bool {
+	if name, ok := strings.CutPrefix(id, ir.ToolPrefix); ok {
+		return name != "" && !strings.ContainsAny(name, " /") && !strings.ContainsFunc(name, unicode.IsControl)
+	}
+	_, _, ok := splitUpstream(id)
+	return ok && !strings.ContainsFunc(id, unicode.IsControl)
+}
+
+func splitUpstream(id string) (server, tool string, ok bool) {
+	name, ok := strings.CutPrefix(id, ir.UpstreamPrefix)
+	server, tool, _ = strings.Cut(name, "/")
+	return server, tool, ok && server != "" && tool != ""
+}
+
+func (r *reporter) readContract(d *Definition, key string, value *syntax.Node) {
+	file := d.Namespace.File
+	var err error
+	switch {
+	case value.Kind != syntax.String:
+		r.errorf(file, value, diag.InvalidSignature, ":%s must be a string", key).
+			Hintf(`write {:signature "(id :int) -> :map"} on a function, and {:type ":int"} on a constant`)
+		return
+	case d.Constant:
+		d.Type, err = signature.ParseType(value.Text)
+	default:
+		d.Signature, err = signature.Parse(value.Text)
+	}
+	if err != nil {
+		r.errorf(file, value, diag.InvalidSignature, "cannot read this contract: %v", err)
+		return
+	}
+	d.Contract = value.Text
+	if d.Signature == nil || d.malformed {
+		return
+	}
+	if count := len(d.Signature.Params); count != d.Arity && (!d.Variadic || count != d.Arity+1) {
+		r.errorf(file, value, diag.InvalidSignature, "the contract and %s differ in their number of parameters", d.Usage()).
+			Hintf("the contract names %d", count)
+	}
+}

@@ -1,0 +1,120 @@
+// Package model analyses a prelude's sources into everything that the compiler and the
+// lints know about them.
+//
+// Build goes through these steps, each in a file of its own:
+//
+//	read      files to an outline of namespaces and definitions (declare, metadata, params)
+//	resolve   each body to IR, and that to facts, code and an entry of the source index
+//	          (scope, entry, secret)
+//	derive    what is indexed, required and affected, over the call graph (catalog, cycle)
+//	constant  constants to values
+//
+// Trees are ten times the size of their text, and reading a form twice costs less than
+// keeping it. So the first step keeps only the outline, and the second reads each form
+// again, does all that needs its trees while they are in cache, and reuses their memory.
+//
+// No step stops at an error, so one run reports them all. A definition with an error is
+// Broken, and what merely depends on it is not blamed again. The steps that work on one
+// file or one definition at a time use every core, and their results do not depend on
+// how the work was shared out.
+//
+// It is not part of the supported API.
+package model
+
+import (
+	"github.com/ptcc-dev/ptcc/artifact"
+	"github.com/ptcc-dev/ptcc/lisp/diag"
+	"github.com/ptcc-dev/ptcc/lisp/ir"
+	"github.com/ptcc-dev/ptcc/lisp/signature"
+	"github.com/ptcc-dev/ptcc/lisp/syntax"
+	"github.com/ptcc-dev/ptcc/reachability"
+)
+
+// A Prelude is the analysis of one compile's sources.
+type Prelude struct {
+	Files       []*File             // in the order given
+	Namespaces  []*Namespace        // sorted by name
+	Definitions []*Definition       // sorted by ref; an ir.Ref holds an index of this list
+	Graph       *reachability.Graph // who refers to whom, by index
+	Catalog     *Catalog            // may be nil
+	SourceHash  string
+	// Errors are in no order; see Diagnostics. If there are any, the rest is a best effort.
+	Errors []Finding
+
+	namespaces map[string]*Namespace
+	lost       map[string]bool // names that unreadable forms may define
+}
+
+// A File is one decoded source.
+type File struct {
+	Name, Text string
+
+	index      int
+	digest     string // SHA-256 of Text, in hex
+	namespaces []*Namespace
+	unreadable bool // some form of it could not be read
+}
+
+// A Namespace is an ns form and the definitions after it.
+type Namespace struct {
+	Name, Doc    string
+	File         *File
+	Form         *syntax.Node // nil in the result of BuildLean
+	Meta         Metadata
+	InventoryCap int
+	Definitions  []*Definition // sorted by symbol
+
+	index    int
+	name     span
+	bySymbol map[string]*Definition
+}
+
+// Lookup returns the definition of a bare name, or nil.
+func (ns *Namespace) Lookup(symbol string) *Definition { return ns.bySymbol[symbol] }
+
+// A Definition is one def, defn or defn- form.
+type Definition struct {
+	*Syntax // nil in the result of BuildLean
+
+	Index                       int // in Prelude.Definitions
+	Ref, Symbol, Doc            string
+	Namespace                   *Namespace
+	Private, Constant, Variadic bool
+	Broken                      bool // it has an error
+	Indexed                     bool // it is public, or a public definition reaches it
+	ReachesTool                 bool
+	Arity                       int      // the number of parameters before any &
+	ParamTexts                  []string // each on one line, and a pattern without its :or defaults
+
+	Meta             Metadata
+	Contract         string               // the text of :signature or :type
+	Signature        *signature.Signature // of a function, or nil
+	Type             *signature.Type      // of a constant, or nil
+	DeclaredRequires []*syntax.Node       // the strings of :requires
+
+	Facts ir.Facts   // of the body as written
+	Code  ir.Encoded // the stored form; for a constant that is data, of its value
+
+	Effect             artifact.Effect
+	ProviderRef        string
+	Requires, ToolRefs []string // of an export: sorted, and with all that it reaches
+	Entry              string   // for the source index
+
+	form, name span
+	malformed  bool // it has no body to analyse
+	literal    bool // it is a constant written as plain data
+}
+
+// Syntax is a definition's form, taken apart.
+type Syntax struct {
+	Form, Name, Params *syntax.Node  // Params is nil for a constant
+	Body               []syntax.Node // for a constant, its one value
+}
+
+// A span is where a form stands.
+type span struct {
+	pos        diag.Pos
+	start, end int32
+}
+
+func spanOf(n *syntax.Node) span { return span{n.Pos, n.Start, n.End} }

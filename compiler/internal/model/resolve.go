@@ -1,0 +1,102 @@
+package model
+
+import (
+	"slices"
+
+	"github.com/ptcc-dev/ptcc/lisp/diag"
+	"github.com/ptcc-dev/ptcc/lisp/ir"
+	"github.com/ptcc-dev/ptcc/lisp/syntax"
+)
+
+const definitionsPerBatch = 64
+
+// resolve does all that needs the trees of a definition, for every one, reachable or not.
+func (b *builder) resolve() {
+	b.inParallel(len(b.Definitions), definitionsPerBatch, func(w *worker, index int) {
+		if d := b.Definitions[index]; !d.malformed {
+			w.resolve(d)
+		}
+	})
+}
+
+func (w *worker) resolve(d *Definition) {
+	defer w.analyzer.Release()
+	form := w.formOf(d)
+	for _, fault := range w.analyse(d, form) {
+		d.Broken = true
+		w.report(d.Namespace.File, fault)
+	}
+	w.keepFacts(d)
+	if !d.Broken {
+		d.literal = d.Constant && isLiteral(&w.tree.Body)
+		w.encode(d)
+	}
+	w.writeEntry(d, form)
+}
+
+// formOf returns a definition's form. Unless syntax is kept, the next call overwrites it.
+func (w *worker) formOf(d *Definition) *syntax.Node {
+	if d.Syntax != nil {
+		return d.Form
+	}
+	w.form = w.parser.Reread(d.Namespace.File.Text, d.Namespace.Name, d.form.start, d.form.end, d.form.pos)
+	return &w.form
+}
+
+// analyse sets w.tree to a definition's IR.
+func (w *worker) analyse(d *Definition, form *syntax.Node) (faults []*diag.Diagnostic) {
+	w.scope.current = d.Namespace
+	if params, body := splitSound(d, form); d.Constant {
+		w.tree, faults = w.analyzer.Constant(&body[0], &w.scope)
+	} else {
+		w.tree, faults = w.analyzer.Function(d.Symbol, params, body, &w.scope)
+		w.tree.Signature = d.Contract
+	}
+	w.tree.Ref = d.Ref
+	return faults
+}
+
+// encode stores w.tree as a definition's code.
+func (w *worker) encode(d *Definition) {
+	var err error
+	if d.Code, err = w.encoder.Encode(&w.tree); err != nil {
+		code := diag.InvalidForm
+		if d.Constant {
+			code = diag.ConstantFailed
+		}
+		w.blame(d, code, "%s cannot be stored: %v", d.Ref, err)
+	}
+}
+
+func (w *worker) keepFacts(d *Definition) {
+	w.facts.Read(&w.tree)
+	d.Facts.Refs = w.refs.cut(len(w.facts.Refs))
+	copy(d.Facts.Refs, w.facts.Refs)
+	if len(w.facts.Tools) == 0 {
+		return
+	}
+	d.Facts.Tools, d.Facts.Upstream, d.Facts.Dynamic = slices.Clone(w.facts.Tools), slices.Clone(w.facts.Upstream), slices.Clone(w.facts.Dynamic)
+	for i := range d.Facts.Upstream {
+		call := &d.Facts.Upstream[i]
+		call.ArgKeys = append(w.texts.cut(len(call.ArgKeys))[:0], call.ArgKeys...)
+	}
+}
+
+// isLiteral reports whether a tree is data as it stands.
+func isLiteral(n *ir.Node) bool {
+	for i := range n.Kids {
+		if !isLiteral(&n.Kids[i]) {
+			return false
+		}
+	}
+	return n.Op <= ir.Set
+}
+
+// IR analyses a definition again, and returns its tree as written. It is empty for a malformed one.
+func (p *Prelude) IR(d *Definition) ir.Definition {
+	w := worker{scope: scope{Prelude: p}}
+	if !d.malformed {
+		w.analyse(d, w.formOf(d))
+	}
+	return w.tree
+}

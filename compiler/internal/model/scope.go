@@ -1,0 +1,109 @@
+package model
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/ptcc-dev/ptcc/lisp/analyze"
+	"github.com/ptcc-dev/ptcc/lisp/builtin"
+	"github.com/ptcc-dev/ptcc/lisp/diag"
+	"github.com/ptcc-dev/ptcc/lisp/ir"
+)
+
+// A scope resolves the names in one namespace's bodies: siblings bare, then builtins,
+// and other namespaces' exports qualified.
+type scope struct {
+	*Prelude
+	current *Namespace
+	// hintBudget is how many more names may be compared for hints. Without it, many
+	// unknown names among many definitions would cost their product.
+	hintBudget int
+}
+
+const hintBudget = 200_000
+
+func (s *scope) Lookup(symbol string) (analyze.Target, bool) {
+	if d := s.current.Lookup(symbol); d != nil {
+		return d.target(), true
+	}
+	if b, ok := builtin.Lookup(symbol); ok {
+		return analyze.Target{Op: ir.Builtin, Name: b.Name, MinArgs: b.MinArgs, MaxArgs: b.MaxArgs, Usage: b.Usage}, true
+	}
+	if d := s.qualified(symbol); d != nil && d.Namespace != s.current && !d.Private {
+		return d.target(), true
+	}
+	// A name that an unreadable form may define passes for a session's binding, so as to be no second error.
+	if s.lost != nil && s.lost[symbol[strings.IndexByte(symbol, '/')+1:]] {
+		return analyze.Target{Op: ir.Var, Name: symbol, MaxArgs: -1}, true
+	}
+	return analyze.Target{}, false
+}
+
+func (s *scope) qualified(symbol string) *Definition {
+	name, bare, ok := strings.Cut(symbol, "/")
+	if ns := s.namespaces[name]; ok && ns != nil {
+		return ns.Lookup(bare)
+	}
+	return nil
+}
+
+func (d *Definition) target() analyze.Target {
+	target := analyze.Target{Op: ir.Ref, Name: d.Ref, Index: d.Index, MinArgs: d.Arity, MaxArgs: d.Arity}
+	switch {
+	case d.Constant || d.malformed:
+		target.MinArgs, target.MaxArgs = 0, -1
+	case d.Variadic:
+		target.MaxArgs = -1
+	}
+	return target
+}
+
+func (s *scope) CheckRegex(pattern string) error { return builtin.CheckRegex(pattern) }
+
+func (s *scope) Explain(symbol string, locals []string) *diag.Diagnostic {
+	switch d := s.qualified(symbol); {
+	case d == nil:
+		problem := diag.Errorf(diag.UnboundSymbol, "unknown name %s", symbol)
+		problem.Hint = s.hint(symbol, locals)
+		return problem
+	case d.Namespace == s.current:
+		return diag.Errorf(diag.QualifiedSelfReference, "%s is named through its own namespace", symbol).
+			Hintf("call the sibling by its bare name: %s", d.Symbol)
+	default:
+		return diag.Errorf(diag.PrivateReference, "%s is private to its namespace", symbol).
+			Hintf("define it with defn to export it; {:visibility :discoverable} keeps it out of the inventory")
+	}
+}
+
+func (s *scope) hint(symbol string, locals []string) string {
+	if s.hintBudget <= 0 {
+		return ""
+	}
+	candidates := slices.AppendSeq(slices.Clone(locals), builtin.Names())
+	for form := range analyze.Forms() {
+		candidates = append(candidates, form.Name)
+	}
+	var elsewhere []string
+	for _, d := range s.Definitions {
+		switch {
+		case d.Namespace == s.current:
+			candidates = append(candidates, d.Symbol)
+		case d.Private || d.Namespace.Name == "":
+		case d.Symbol == symbol:
+			elsewhere = append(elsewhere, d.Ref)
+		default:
+			candidates = append(candidates, d.Ref)
+		}
+	}
+	s.hintBudget -= len(candidates)
+	if len(elsewhere) > 0 {
+		return "name another namespace's export qualified: " + elsewhere[0]
+	}
+	if near := diag.Near(symbol, slices.Values(candidates)); len(near) > 0 {
+		return diag.DidYouMean(near)
+	}
+	if name, _, ok := strings.Cut(symbol, "/"); ok && s.namespaces[name] == nil && !isReserved(name) {
+		return "no source of this compile declares the namespace " + name
+	}
+	return ""
+}
