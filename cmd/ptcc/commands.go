@@ -6,6 +6,11 @@ import "github.com/urfave/cli/v2"
 func commands() []*cli.Command {
 	return []*cli.Command{
 		// Build an artifact and read it back.
+		compileCommand(),
+		inspectCommand(),
+		sourceCommand(),
+		inventoryCommand(),
+		verifyCommand(),
 
 		// Run programs.
 

@@ -60,8 +60,8 @@ func search(paths []string, wanted func(name string) bool) (*searcher, error) {
 			return s, cannot("read", path, err)
 		}
 		if !info.IsDir() {
-			s.addFile(path, realPath(path))
-		} else if err := s.addFolder(path, realPath(path)); err != nil {
+			s.addFile(path, RealPath(path))
+		} else if err := s.addFolder(path, RealPath(path)); err != nil {
 			return s, err
 		}
 	}
@@ -92,7 +92,7 @@ func (s *searcher) addFolder(folder, identity string) error {
 		path, target, isFolder := filepath.Join(folder, entry.Name()), filepath.Join(identity, entry.Name()), entry.IsDir()
 		if entry.Type()&fs.ModeSymlink != 0 {
 			info, err := os.Stat(path)
-			target, isFolder = realPath(path), err == nil && info.IsDir()
+			target, isFolder = RealPath(path), err == nil && info.IsDir()
 		}
 		if isFolder {
 			if err := s.addFolder(path, target); err != nil {
@@ -105,8 +105,8 @@ func (s *searcher) addFolder(folder, identity string) error {
 	return nil
 }
 
-// realPath resolves links as far as it can. Whoever opens the path reports what is wrong with it.
-func realPath(path string) string {
+// RealPath resolves links as far as it can. Whoever opens the path reports what is wrong with it.
+func RealPath(path string) string {
 	if absolute, err := filepath.Abs(path); err == nil {
 		path = absolute
 	}

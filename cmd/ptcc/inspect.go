@@ -1,0 +1,130 @@
+package main
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/ptcc-dev/ptcc/artifact"
+	"github.com/ptcc-dev/ptcc/cmd/ptcc/internal/frame"
+	"github.com/ptcc-dev/ptcc/cmd/ptcc/internal/prelude"
+	"github.com/ptcc-dev/ptcc/cmd/ptcc/internal/report"
+	"github.com/ptcc-dev/ptcc/cmd/ptcc/internal/terminal"
+)
+
+func inspectCommand() *cli.Command {
+	return &cli.Command{
+		Name:      "inspect",
+		Usage:     "Show an artifact's hashes, namespaces, exports, required tools and sizes",
+		ArgsUsage: "PRELUDE",
+		Description: `Examples:
+  ptcc inspect crm.ptca
+  ptcc inspect crm.ptca --json | jq '.exports[].requires'`,
+		Flags: []cli.Flag{
+			&cli.BoolFlag{Name: "json", Usage: "print all of the artifact but its code, as JSON", DisableDefaultText: true},
+			prelude.CatalogFlag(),
+		},
+		Action: inspect,
+	}
+}
+
+func inspect(c *cli.Context) error {
+	args, err := frame.Args(c, 1, 1)
+	if err != nil {
+		return err
+	}
+	data, err := prelude.Load(c, args[0])
+	if err != nil {
+		return err
+	}
+	content, err := artifact.Decode(data)
+	if err != nil {
+		return prelude.Refused(args[0], err)
+	}
+	if c.Bool("json") {
+		report.JSONLine(frame.Stdout(c), artifactJSON(content))
+	} else {
+		frame.Stdout(c).Print(describeArtifact(content, len(data)))
+	}
+	return nil
+}
+
+func describeArtifact(a *artifact.Artifact, size int) string {
+	indexSize := 0
+	for _, source := range a.Sources {
+		indexSize += len(source.Text)
+	}
+	var text strings.Builder
+	section := func(title string, rows ...string) {
+		if len(rows) > 0 {
+			text.WriteString("\n" + title + "\n" + terminal.Table(rows))
+		}
+	}
+	section("Artifact",
+		fmt.Sprintf("format version\t%d", artifact.Version),
+		"artifact hash\t"+a.Hash.String(),
+		"source hash\t"+terminal.SafeLine(a.SourceHash),
+		fmt.Sprintf("size\t%s (source index %s, code %s, inventory %s)",
+			terminal.Size(size), terminal.Size(indexSize), terminal.Size(len(a.Code)), terminal.Size(len(a.Inventory))),
+		fmt.Sprintf("definitions\t%s, %s", terminal.Count(len(a.Exports), "export"),
+			terminal.Count(len(a.Sources)-len(a.Exports), "readable private")))
+	for _, ns := range a.Namespaces {
+		var rows []string
+		for _, export := range a.ExportsOf(ns.Name) {
+			rows = append(rows, fmt.Sprintf("%s\t%s\t%s\t%s", terminal.SafeLine(export.CallForm()), export.Kind, export.Visibility, export.Effect))
+		}
+		if len(rows) == 0 {
+			rows = []string{"no exports"}
+		}
+		section("Namespace "+terminal.SafeLine(ns.Name), rows...)
+	}
+	section("Required tools", requiredTools(a)...)
+	return text.String()[1:]
+}
+
+func requiredTools(a *artifact.Artifact) (rows []string) {
+	for _, id := range a.Requires() {
+		rows = append(rows, terminal.SafeLine(id))
+	}
+	return rows
+}
+
+type jsonObject = map[string]any
+
+// artifactJSON is the artifact's body with the keys of the file format, and null for absent text.
+func artifactJSON(a *artifact.Artifact) jsonObject {
+	optional := func(text string) any {
+		if text == "" {
+			return nil
+		}
+		return text
+	}
+	list := func(items []string) []string { return append([]string{}, items...) }
+
+	namespaces, exports, index := []jsonObject{}, []jsonObject{}, map[string]string{}
+	for _, ns := range a.Namespaces {
+		namespaces = append(namespaces, jsonObject{
+			"name": ns.Name, "doc": optional(ns.Doc), "visibility": ns.Visibility, "inventory_cap": ns.InventoryCap,
+		})
+	}
+	for _, e := range a.Exports {
+		var arity any = e.Arity
+		if e.Arity == artifact.Variadic {
+			arity = "variadic"
+		}
+		exports = append(exports, jsonObject{
+			"ref": e.Ref, "namespace": e.Namespace, "symbol": e.Symbol, "kind": e.Kind,
+			"arity": arity, "min_arity": e.MinArity, "params": list(e.Params), "doc": optional(e.Doc),
+			"visibility": e.Visibility, "effect": e.Effect, "provider_ref": optional(e.ProviderRef),
+			"requires": list(e.Requires), "tool_refs": list(e.ToolRefs), "signature": optional(e.Signature),
+		})
+	}
+	for _, source := range a.Sources {
+		index[source.Ref] = source.Text
+	}
+	return jsonObject{
+		"format_version": artifact.Version, "artifact_hash": a.Hash.String(), "source_hash": a.SourceHash,
+		"namespaces": namespaces, "exports": exports, "source_index": index, "inventory": optional(a.Inventory),
+	}
+}

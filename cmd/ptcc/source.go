@@ -1,0 +1,62 @@
+package main
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/ptcc-dev/ptcc/cmd/ptcc/internal/frame"
+	"github.com/ptcc-dev/ptcc/cmd/ptcc/internal/prelude"
+	"github.com/ptcc-dev/ptcc/cmd/ptcc/internal/terminal"
+)
+
+func sourceCommand() *cli.Command {
+	return &cli.Command{
+		Name:      "source",
+		Usage:     "Print a definition's source, or list the refs that have one",
+		ArgsUsage: "PRELUDE [REF]",
+		Description: `Prints what (source REF) shows a model, with no cap on its length. The index holds the
+exports and the privates that they reach.
+
+Examples:
+  ptcc source crm.ptca
+  ptcc source crm.ptca crm/get-user`,
+		Flags:  []cli.Flag{prelude.CatalogFlag()},
+		Action: printSource,
+	}
+}
+
+func printSource(c *cli.Context) error {
+	args, err := frame.Args(c, 1, 2)
+	if err != nil {
+		return err
+	}
+	file, err := prelude.Open(c, args[0])
+	if err != nil {
+		return err
+	}
+	if len(args) == 2 {
+		text, found, err := file.Source(args[1])
+		if err != nil {
+			return prelude.Refused(args[0], err)
+		}
+		if found {
+			frame.Stdout(c).Println(terminal.Safe(text))
+			return nil
+		}
+	}
+	refs, err := file.Refs()
+	if err != nil {
+		return prelude.Refused(args[0], err)
+	}
+	if len(args) == 2 {
+		return frame.Failed(fmt.Errorf("no source available for %s%s", terminal.SafeLine(args[1]), prelude.SuggestRef(args[1], refs)))
+	}
+	var list strings.Builder
+	for _, ref := range refs {
+		list.WriteString(terminal.SafeLine(ref) + "\n")
+	}
+	frame.Stdout(c).Print(list.String())
+	return nil
+}

@@ -1,0 +1,81 @@
+package main
+
+import (
+	"encoding/hex"
+	"fmt"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/ptcc-dev/ptcc/artifact"
+	"github.com/ptcc-dev/ptcc/cmd/ptcc/internal/files"
+	"github.com/ptcc-dev/ptcc/cmd/ptcc/internal/frame"
+	"github.com/ptcc-dev/ptcc/cmd/ptcc/internal/prelude"
+	"github.com/ptcc-dev/ptcc/cmd/ptcc/internal/terminal"
+	"github.com/ptcc-dev/ptcc/lisp"
+)
+
+func verifyCommand() *cli.Command {
+	return &cli.Command{
+		Name:      "verify",
+		Usage:     "Check that an artifact is whole, has a given hash, and matches its sources",
+		ArgsUsage: "ARTIFACT [SRC...]",
+		Description: `Makes every check that loading makes. Given SRC, it also compiles those and compares.
+
+Examples:
+  ptcc verify crm.ptca
+  ptcc verify crm.ptca crm.ptc --hash "$EXPECTED"`,
+		Flags: []cli.Flag{
+			&cli.StringFlag{Name: "hash", Usage: "require the artifact hash `HEX`, all 64 digits of it"},
+			prelude.CatalogFlag(),
+		},
+		Action: verify,
+	}
+}
+
+func verify(c *cli.Context) error {
+	args, err := frame.Args(c, 1, -1)
+	if err != nil {
+		return err
+	}
+	path, sources, wanted := args[0], args[1:], strings.ToLower(c.String("hash"))
+	if hash, err := hex.DecodeString(wanted); c.IsSet("hash") && (err != nil || len(hash) != len(artifact.Hash{})) {
+		return frame.Usagef(c, "--hash takes 64 hex digits, not %q", wanted)
+	}
+	data, err := files.Read(path, artifact.MaxSize)
+	if err != nil {
+		return err
+	}
+	loaded, err := lisp.Load(data)
+	if err != nil {
+		return prelude.Refused(path, err)
+	}
+	content, verdict := loaded.Artifact(), "is whole"
+	if c.IsSet("hash") && content.Hash.String() != wanted {
+		return prelude.Refused(path, fmt.Errorf("its hash is %s, not %s", content.Hash, wanted))
+	}
+	if len(sources) > 0 {
+		if err := matchSources(c, path, content, sources); err != nil {
+			return err
+		}
+		verdict += " and matches its sources"
+	}
+	frame.Stdout(c).Printf("ok: %s %s, hash %s\n", terminal.SafeLine(files.Name(path)), verdict, content.Hash)
+	return nil
+}
+
+func matchSources(c *cli.Context, path string, content *artifact.Artifact, sources []string) error {
+	data, err := prelude.Compile(c, sources)
+	if err != nil {
+		return err
+	}
+	fresh, err := artifact.Decode(data)
+	if err != nil || fresh.Hash == content.Hash {
+		return err
+	}
+	cause := "their text differs; ptcc diff shows how"
+	if fresh.SourceHash == content.SourceHash {
+		cause = "it names the same text, so it was made with another catalog or another ptcc, or altered"
+	}
+	return prelude.Refused(path, fmt.Errorf("it is not what the sources compile to (%s, not %s): %s", content.Hash, fresh.Hash, cause))
+}
