@@ -1,3 +1,5 @@
 package builtin
 
-func textFamilies() []*family { return nil }
+func textFamilies() []*family {
+	return []*family{&stringBasics, &stringSearches, &stringEdits, &regexes, &printing, &javaStrings, &javaCharacters}
+}

@@ -30,20 +30,31 @@ type regex struct {
 // A matcher is a checked pattern. It belongs to no session and is safe to share.
 type matcher struct {
 	source string
-	// anywhere and whole are compiled on first use; whole matches only all of a subject.
-	anywhere, whole func() *regexp2.Regexp
+	groups int      // how many capture
+	names  []string // of the groups, from group 0; nil if none has a name
+	// The commonest patterns need no engine: plain text, and one or more members of a set.
+	plain     string
+	isPlain   bool
+	run       *runOfSet
+	anywhere  func() *regexp2.Regexp // compiles on first use
+	wholeOnly func() *regexp2.Regexp
 }
 
 // CheckRegex reports what is wrong with a pattern, without compiling it.
 func CheckRegex(pattern string) error {
-	if len(pattern) > maxPatternBytes {
-		return fmt.Errorf("the pattern is longer than %d bytes", maxPatternBytes)
-	}
-	_, err := syntax.Parse(fromJavaSyntax(pattern), syntax.ParseOptions{MaintainCaptureOrder: true})
-	if bad, ok := errors.AsType[*syntax.Error](err); ok {
-		return fmt.Errorf(string(bad.Code), bad.Args...)
-	}
+	_, err := parsePattern(pattern)
 	return err
+}
+
+func parsePattern(pattern string) (*syntax.RegexTree, error) {
+	if len(pattern) > maxPatternBytes {
+		return nil, fmt.Errorf("the pattern is longer than %d bytes", maxPatternBytes)
+	}
+	tree, err := syntax.Parse(fromJavaSyntax(pattern), syntax.ParseOptions{MaintainCaptureOrder: true})
+	if bad, ok := errors.AsType[*syntax.Error](err); ok {
+		return nil, fmt.Errorf(string(bad.Code), bad.Args...)
+	}
+	return tree, err
 }
 
 // Regex returns the value of a pattern, and panics with a diagnostic if it is not valid.
@@ -52,22 +63,74 @@ func Regex(c *value.Context, pattern string) value.Value { return newRegex(c, ne
 func newRegex(c *context, m *matcher) val { return value.Of(&regex{c.NewObject(m.Bytes()), m}) }
 
 func newMatcher(pattern string) *matcher {
-	if err := CheckRegex(pattern); err != nil {
+	tree, err := parsePattern(pattern)
+	if err != nil {
 		panic(badRegex(pattern, err))
 	}
-	pattern = strings.Clone(pattern)
-	compile := func(before, after string) func() *regexp2.Regexp {
-		return sync.OnceValue(func() *regexp2.Regexp {
-			engine, err := regexp2.Compile(before+fromJavaSyntax(pattern)+after,
-				regexp2.OptionMaintainCaptureOrder(), regexp2.OptionMaxBacktrackingStackSize(maxBacktrackSlots))
-			if err != nil {
-				panic(badRegex(pattern, err))
+	m := &matcher{source: strings.Clone(pattern), groups: len(tree.Caps) - 1, names: tree.Caplist}
+	m.anywhere, m.wholeOnly = m.compileLater("", ""), m.compileLater(`\A(?:`, `)\z`)
+	if only := tree.Root.Children[0]; m.groups == 0 && only.Options&syntax.IgnoreCase == 0 {
+		switch only.T {
+		case syntax.NtEmpty:
+			m.isPlain = true
+		case syntax.NtOne:
+			m.plain, m.isPlain = string(only.Ch), true
+		case syntax.NtMulti:
+			m.plain, m.isPlain = string(only.Str), true
+		case syntax.NtSet:
+			m.run = newRunOfSet(only.Set, 1)
+		case syntax.NtSetloop, syntax.NtSetloopatomic:
+			if only.M == 1 {
+				m.run = newRunOfSet(only.Set, only.N)
 			}
-			engine.MatchTimeout = untilNextTick
-			return engine
-		})
+		}
 	}
-	return &matcher{pattern, compile("", ""), compile(`\A(?:`, `)\z`)}
+	return m
+}
+
+func (m *matcher) compileLater(before, after string) func() *regexp2.Regexp {
+	return sync.OnceValue(func() *regexp2.Regexp {
+		engine, err := regexp2.Compile(before+fromJavaSyntax(m.source)+after,
+			regexp2.OptionMaintainCaptureOrder(), regexp2.OptionMaxBacktrackingStackSize(maxBacktrackSlots))
+		if err != nil {
+			panic(badRegex(m.source, err))
+		}
+		engine.MatchTimeout = untilNextTick
+		return engine
+	})
+}
+
+// recentMatchers spares a loop that builds the same few patterns from compiling them on each turn.
+var recentMatchers = sync.Pool{New: func() any { return new([8]*matcher) }}
+
+func matcherOf(pattern string) *matcher {
+	recent := recentMatchers.Get().(*[8]*matcher)
+	defer recentMatchers.Put(recent)
+	for _, m := range recent {
+		if m != nil && m.source == pattern {
+			return m
+		}
+	}
+	m := newMatcher(pattern)
+	copy(recent[1:], recent[:])
+	recent[0] = m
+	return m
+}
+
+func regexArg(v val) *matcher {
+	r, ok := v.Payload().(*regex)
+	if !ok {
+		panic(value.Expected("a regex", v).Hintf(`write it as #"\d+" or make it with (re-pattern text); it comes before the string`))
+	}
+	return r.matcher
+}
+
+// patternArg takes a regex, or a string that holds the pattern of one.
+func patternArg(v val) *matcher {
+	if pattern, ok := v.AsString(); ok {
+		return matcherOf(pattern)
+	}
+	return regexArg(v)
 }
 
 func badRegex(pattern string, err error) *diag.Diagnostic {

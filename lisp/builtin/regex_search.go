@@ -1,6 +1,149 @@
 package builtin
 
-import "time"
+import (
+	"strings"
+	"unicode/utf8"
 
-// untilNextTick is a timeout that ends with the next tick of the engine's clock, within 100 ms.
-const untilNextTick = time.Nanosecond
+	"github.com/dlclark/regexp2/v2/syntax"
+
+	"github.com/ptcc-dev/ptcc/lisp/value"
+)
+
+// A span is a range of bytes. That of a group which took no part in a match starts at -1.
+type span struct{ from, to int }
+
+// A match is valid only until the function that receives it returns.
+type match struct {
+	span
+	groups []span // from group 1
+}
+
+// group returns the span of group n, where 0 is the whole match.
+func (m match) group(n int) span {
+	if n == 0 {
+		return m.span
+	}
+	return m.groups[n-1]
+}
+
+// in returns the part of a string that s covers, or nil.
+func (s span) in(c *context, subject val) val {
+	if s.from < 0 {
+		return value.Nil
+	}
+	return c.Substring(subject, s.from, s.to)
+}
+
+// value returns the matched text, or a vector of it and the groups if there are any.
+func (m match) value(c *context, subject val) val {
+	if len(m.groups) == 0 {
+		return m.in(c, subject)
+	}
+	all, slots := c.NewVector(1 + len(m.groups))
+	mark := c.Held()
+	c.Hold(all) // overlapping groups may each copy much of the subject
+	for i := range slots {
+		slots[i] = m.group(i).in(c, subject)
+	}
+	c.Release(mark)
+	return all
+}
+
+// A needle is what split and replace look for: a regex, or else plain text.
+type needle struct {
+	regex *matcher
+	plain string
+}
+
+func needleArg(v val) needle {
+	if r, ok := v.Payload().(*regex); ok {
+		return needle{regex: r.matcher}
+	}
+	plain, ok := v.AsString()
+	if !ok {
+		panic(value.Expected("a regex or a string to look for", v))
+	}
+	return needle{plain: plain}
+}
+
+func (n needle) each(c *context, s string, yield func(match) bool) {
+	if n.regex != nil {
+		n.regex.each(c, s, yield)
+	} else {
+		eachPlain(c, n.plain, s, yield)
+	}
+}
+
+// each yields the matches in s from left to right, until yield returns false.
+func (m *matcher) each(c *context, s string, yield func(match) bool) {
+	switch {
+	case m.isPlain:
+		eachPlain(c, m.plain, s, yield)
+	case m.run != nil:
+		m.run.each(c, s, yield)
+	default:
+		search(c, m.anywhere(), s, yield)
+	}
+}
+
+// eachPlain finds empty text before each character and at the end.
+func eachPlain(c *context, plain, s string, yield func(match) bool) {
+	for at := 0; ; {
+		c.Step()
+		skipped := strings.Index(s[at:], plain)
+		from := at + skipped
+		if at = from + len(plain); skipped < 0 || !yield(match{span: span{from, at}}) || at == len(s) {
+			return
+		}
+		if plain == "" {
+			at += value.CharacterBytes(s[at:])
+		}
+	}
+}
+
+// A runOfSet is a pattern such as \s+ or [^a-z], which never backtracks.
+type runOfSet struct {
+	ascii   [utf8.RuneSelf]bool
+	set     *syntax.CharSet
+	longest int
+}
+
+func newRunOfSet(set *syntax.CharSet, longest int) *runOfSet {
+	r := &runOfSet{set: set, longest: longest}
+	for b := range r.ascii {
+		r.ascii[b] = set.Contains(rune(b))
+	}
+	return r
+}
+
+func (r *runOfSet) each(c *context, s string, yield func(match) bool) {
+	for at := 0; ; {
+		from := r.skip(c, s, at, false, len(s))
+		if from == len(s) {
+			return
+		}
+		if at = r.skip(c, s, from, true, r.longest); !yield(match{span: span{from, at}}) {
+			return
+		}
+	}
+}
+
+// skip returns the offset after at most so many members, or so many others.
+func (r *runOfSet) skip(c *context, s string, at int, members bool, most int) int {
+	for c.Step(); at < len(s) && most > 0; most-- {
+		if b := s[at]; b < utf8.RuneSelf {
+			if r.ascii[b] != members {
+				break
+			}
+			at++
+			continue
+		}
+		c.Step()
+		code, size := utf8.DecodeRuneInString(s[at:])
+		if r.set.Contains(code) != members {
+			break
+		}
+		at += size
+	}
+	return at
+}

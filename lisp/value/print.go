@@ -20,7 +20,7 @@ func (v Value) String() string {
 // Brief returns the start of v as pr-str prints it, for a message.
 func Brief(v Value) string {
 	b := NewShared().BuildText()
-	(&printer{b, briefBytes}).print(v, 0)
+	(&printer{TextBuilder: b, limit: briefBytes}).print(v, 0)
 	if len(b.Bytes) <= briefBytes {
 		return string(b.Bytes)
 	}
@@ -32,7 +32,12 @@ func Brief(v Value) string {
 }
 
 // Print appends v as pr-str prints it.
-func (b *TextBuilder) Print(v Value) { (&printer{b, math.MaxInt}).print(v, 0) }
+func (b *TextBuilder) Print(v Value) { (&printer{TextBuilder: b, limit: math.MaxInt}).print(v, 0) }
+
+// PrintBare appends v as print-str prints it: no string in it has quotes.
+func (b *TextBuilder) PrintBare(v Value) {
+	(&printer{TextBuilder: b, limit: math.MaxInt, bare: true}).print(v, 0)
+}
 
 // Str appends v as str gives it: nothing for nil, and a string without quotes.
 func (b *TextBuilder) Str(v Value) {
@@ -41,6 +46,8 @@ func (b *TextBuilder) Str(v Value) {
 	case *text:
 		s, _ := v.AsString()
 		b.Add(s)
+	case intTag:
+		b.addInt(v.word)
 	case floatTag:
 		f, _ := v.AsFloat()
 		b.addFloat(f, "Infinity", "-Infinity", "NaN")
@@ -55,6 +62,7 @@ func (b *TextBuilder) Str(v Value) {
 type printer struct {
 	*TextBuilder
 	limit int
+	bare  bool
 }
 
 func (p *printer) full() bool { return len(p.Bytes) > p.limit }
@@ -67,16 +75,18 @@ func (p *printer) print(v Value, depth int) {
 	case trueTag, falseTag:
 		p.Add(strconv.FormatBool(v.Truthy()))
 	case intTag:
-		p.Grow(20)
-		p.Bytes = strconv.AppendInt(p.Bytes, v.word, 10)
+		p.addInt(v.word)
 	case *bigInt:
 		p.Add(x.n.String())
 	case floatTag:
 		f, _ := v.AsFloat()
 		p.addFloat(f, "##Inf", "##-Inf", "##NaN")
 	case *text:
-		s, _ := v.AsString()
-		p.addQuoted(s[:min(len(s), p.limit)])
+		if s, _ := v.AsString(); p.bare {
+			p.Add(s)
+		} else {
+			p.addQuoted(s[:min(len(s), p.limit)])
+		}
 	case *keyword:
 		p.Add(":")
 		p.Add(x.name)
@@ -148,6 +158,11 @@ func (b *TextBuilder) addQuoted(s string) {
 	}
 	b.Add(s[done:])
 	b.Add(`"`)
+}
+
+func (b *TextBuilder) addInt(n int64) {
+	b.Grow(20)
+	b.Bytes = strconv.AppendInt(b.Bytes, n, 10)
 }
 
 func (b *TextBuilder) addFloat(f float64, infinity, negativeInfinity, nan string) {

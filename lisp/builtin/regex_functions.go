@@ -1,0 +1,153 @@
+package builtin
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/ptcc-dev/ptcc/lisp/diag"
+	"github.com/ptcc-dev/ptcc/lisp/value"
+)
+
+var regexes = family{"Regular expressions", inCore | inRegex, []entry{
+	{usage: "(re-pattern pattern)", fn: rePattern, doc: `The regex for a pattern in a string; #"..." writes one directly.`},
+	{usage: "(regex? x)", in: inRegex, doc: "Whether x is a regex.",
+		fn: func(_ *context, args []val) val {
+			_, ok := args[0].Payload().(*regex)
+			return value.Bool(ok)
+		}},
+	{usage: "(re-find regex s)", fn: reFind,
+		doc: "The first match in s, or nil. If the regex has groups, a match is a vector of the whole and each group."},
+	{usage: "(re-matches regex s)", doc: "As re-find, but the regex must match all of s.",
+		fn: func(c *context, args []val) val { return matchWhole(c, regexArg(args[0]), args[1]) }},
+	{usage: "(re-seq regex s)", fn: reSeq, doc: "All matches in s, each as re-find gives it; nil if there is none."},
+	{usage: "(re-split regex s)", in: inRegex, doc: "As split, with the regex first.",
+		fn: func(c *context, args []val) val { return splitText(c, args[1], needle{regex: regexArg(args[0])}, 0) }},
+	{usage: "(extract pattern s) (extract pattern s group)", fn: extract, in: inString,
+		doc: "The text of a group of the first match, or nil. The group is 1 unless given; 0 is the whole match."},
+	{usage: "(extract-int pattern s) (extract-int pattern s group) (extract-int pattern s group default)", fn: extractInt, in: inString,
+		doc: "What extract finds, as an integer; default, or nil, if it finds none."},
+	{usage: "(re-quote-replacement s)", in: inString, doc: `Escapes $ and \ so that replace puts s in as it is.`,
+		fn: func(c *context, args []val) val { return backslashed(c, args[0], `$\`) }},
+	{usage: "(Pattern/quote s)", doc: "A pattern that matches exactly s.",
+		fn: func(c *context, args []val) val {
+			text := c.BuildText()
+			text.Add(`\Q`)
+			text.Str(replaceText(c, args[0], needle{plain: `\E`}, c.String(`\E\\E\Q`), true))
+			text.Add(`\E`)
+			return text.Done()
+		}},
+	{usage: "(Pattern/compile pattern)", fn: rePattern, doc: "As re-pattern."},
+}}
+
+func rePattern(c *context, args []val) val { return newRegex(c, patternArg(args[0])) }
+
+func reFind(c *context, args []val) (found val) {
+	regexArg(args[0]).each(c, stringArg(args[1]), func(m match) bool {
+		found = m.value(c, args[1])
+		return false
+	})
+	return found
+}
+
+func matchWhole(c *context, pattern *matcher, subject val) (found val) {
+	search(c, pattern.wholeOnly(), stringArg(subject), func(m match) bool {
+		found = m.value(c, subject)
+		return false
+	})
+	return found
+}
+
+func reSeq(c *context, args []val) val {
+	all := c.BuildVector()
+	regexArg(args[0]).each(c, stringArg(args[1]), func(m match) bool {
+		all.Add(m.value(c, args[1]))
+		return true
+	})
+	if len(all.Items()) == 0 {
+		return value.Nil
+	}
+	return all.Done()
+}
+
+func extract(c *context, args []val) (found val) {
+	group := 1
+	if len(args) > 2 {
+		group = indexArg(args[2])
+	}
+	patternArg(args[0]).each(c, stringArg(args[1]), func(m match) bool {
+		if 0 <= group && group <= len(m.groups) {
+			found = m.group(group).in(c, args[1])
+		}
+		return false
+	})
+	return found
+}
+
+func extractInt(c *context, args []val) val {
+	digits, _ := extract(c, args).AsString()
+	if n, err := strconv.ParseInt(digits, 10, 64); err == nil {
+		return value.Int(n)
+	}
+	return optional(args, 3)
+}
+
+func backslashed(c *context, v val, special string) val {
+	text := c.BuildText()
+	for _, r := range stringArg(v) {
+		if strings.ContainsRune(special, r) {
+			text.Add(`\`)
+		}
+		text.AddRune(r)
+	}
+	return text.Done()
+}
+
+// expand appends a replacement, in which $1 and ${name} stand for groups and \ escapes.
+func (m *matcher) expand(text *value.TextBuilder, template, subject string, found match) {
+	for {
+		at := strings.IndexAny(template, `$\`)
+		if at < 0 || at == len(template)-1 {
+			text.Add(template)
+			return
+		}
+		text.Add(template[:at])
+		switch next := template[at+1]; {
+		case template[at] == '\\':
+			text.Add(template[at+1 : at+2])
+			template = template[at+2:]
+		case next == '{' || '0' <= next && next <= '9':
+			var n int
+			n, template = m.readGroup(template[at+1:])
+			if group := found.group(n); group.from >= 0 {
+				text.Add(subject[group.from:group.to])
+			}
+		default:
+			text.Add("$")
+			template = template[at+1:]
+		}
+	}
+}
+
+// readGroup reads what follows a $. As in Java, it takes as many digits as still name a group.
+func (m *matcher) readGroup(s string) (n int, rest string) {
+	if s[0] == '{' {
+		name, rest, _ := strings.Cut(s[1:], "}")
+		if n = slices.Index(m.names, name); n < 0 {
+			panic(m.noSuchGroup(name))
+		}
+		return n, rest
+	}
+	for rest = s; rest != "" && '0' <= rest[0] && rest[0] <= '9' && n*10+int(rest[0]-'0') <= m.groups; rest = rest[1:] {
+		n = n*10 + int(rest[0]-'0')
+	}
+	if len(rest) == len(s) {
+		panic(m.noSuchGroup(s[:1]))
+	}
+	return n, rest
+}
+
+func (m *matcher) noSuchGroup(name string) *diag.Diagnostic {
+	return diag.Errorf(diag.TypeError, "the replacement names group %.40s, which %.120s does not have", name, m.Literal()).
+		Hintf("for a dollar sign, wrap the replacement in re-quote-replacement")
+}
