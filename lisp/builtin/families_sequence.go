@@ -1,3 +1,8 @@
 package builtin
 
-func sequenceFamilies() []*family { return nil }
+func sequenceFamilies() []*family {
+	return []*family{
+		&constructors, &sequenceParts, &mappings, &combiners, &groupings, &aggregates, &orderings,
+		&transducing, &combinators, &mapReshapers, &setAlgebra, &treeWalks, &collectionTests, &transients,
+	}
+}

@@ -1,0 +1,130 @@
+package builtin
+
+import (
+	"iter"
+	"slices"
+	"strings"
+)
+
+// An Absence is a few names of Clojure that are left out on purpose.
+type Absence struct {
+	// Reason is the heading that they stand under; those that share one come together.
+	Reason string
+	// Names are separated by spaces. They are clojure.core's unless they are qualified.
+	Names string
+	// Instead says in one line what works.
+	Instead string
+}
+
+// Absences yields all that is left out, by reason.
+func Absences() iter.Seq[Absence] { return slices.Values(absences[:]) }
+
+// Alternative says what to write in place of a name that is left out on purpose, and is "" for any other.
+func Alternative(symbol string) string {
+	if written, name, qualified := strings.Cut(symbol, "/"); qualified && name != "" {
+		if namespace, flag := resolveNamespace(written); flag == inCore {
+			symbol = name
+		} else {
+			symbol = namespace + "/" + name
+		}
+	}
+	for _, absence := range absences[:] {
+		if strings.Contains(absence.Names, symbol) && slices.Contains(strings.Fields(absence.Names), symbol) {
+			return absence.Instead
+		}
+	}
+	return ""
+}
+
+const (
+	noInfinity  = "Infinite and lazy sequences"
+	noMutation  = "Mutable state"
+	noThreads   = "Threads"
+	noTry       = "Exceptions"
+	noMacros    = "Macros and eval"
+	noVars      = "Namespaces and vars"
+	noTypes     = "Types and polymorphism"
+	noMetadata  = "Metadata"
+	noIO        = "Input and output"
+	noRatios    = "Ratios and decimals"
+	noJava      = "Java arrays and interop"
+	noInternals = "Internals of Clojure"
+)
+
+var absences = [...]Absence{
+	{noInfinity, "iterate", "sequences are finite: for x and n steps from it, write (reductions (fn [x _] (f x)) x (range n)); to stop on a test, use loop and recur"},
+	{noInfinity, "cycle", "sequences are finite: for n items, write (map #(nth xs (mod % (count xs))) (range n))"},
+	{noInfinity, "delay delay? force realized?", "everything is computed at once: wrap what must wait in a function, (memoize (fn [] ...)), and call that"},
+	{noInfinity, "chunk chunk-append chunk-buffer chunk-cons chunk-first chunk-next chunk-rest chunked-seq? seque",
+		"every sequence is a vector: take it in pieces with (partition-all n xs)"},
+
+	{noMutation, "atom swap! swap-vals! reset! reset-vals! compare-and-set! deref volatile! volatile? vreset! vswap! set!",
+		"values never change: carry the state through (reduce (fn [state x] (assoc state ...)) {} xs) or loop and recur"},
+	{noMutation, "ref ref-set ref-history-count ref-max-history ref-min-history alter commute ensure dosync sync io! locking " +
+		"add-watch remove-watch get-validator set-validator!",
+		"values never change: build a new one, as in (update state :total + 1), and keep it between runs with def"},
+	{noMutation, "re-matcher re-groups", "(re-find re s) gives the groups of the first match, and (re-seq re s) those of all"},
+
+	{noThreads, "future future-call future-cancel future-cancelled? future-done? future? promise deliver pvalues " +
+		"agent agent-error agent-errors await await-for await1 clear-agent-errors error-handler error-mode release-pending-sends " +
+		"restart-agent send send-off send-via set-agent-send-executor! set-agent-send-off-executor! set-error-handler! " +
+		"set-error-mode! shutdown-agents *agent* Thread/sleep",
+		"run functions side by side with (pcalls f g) or (pmap f xs)"},
+
+	{noTry, "try catch finally ex-cause ex-data ex-message *e Throwable->map StackTraceElement->vec",
+		"test first, as in (if-let [n (parse-long s)] n 0): bad data gives nil, tool/call gives {:ok false}, and (fail x) stops"},
+
+	{noMacros, "defmacro definline macroexpand macroexpand-1 gensym destructure special-symbol? unquote unquote-splicing " +
+		"clojure.walk/macroexpand-all",
+		"write a function, (defn name [args] ...), and pass (fn [] ...) for code that must wait"},
+	{noMacros, "eval load load-file load-reader load-string compile", "code is not data: keep functions in a map and call one, as in (({\"+\" + \"-\" -} op) a b)"},
+	{noMacros, "read read+string read-string clojure.edn/read-string edn/read-string reader-conditional reader-conditional? " +
+		"tagged-literal tagged-literal? default-data-readers *data-readers* *default-data-reader-fn* *read-eval* *reader-resolver* *suppress-read*",
+		"read text with (parse-long s), (parse-double s) or (json/parse-string s)"},
+	{noMacros, "while", "carry the state in a loop: (loop [i 0] (if (< i 10) (recur (inc i)) i))"},
+
+	{noVars, "ns in-ns require use import refer refer-clojure alias create-ns remove-ns loaded-libs add-classpath *ns*",
+		"remove it: str/join, set/union, walk/postwalk and the prelude's ns/name need no declaration"},
+	{noVars, "resolve ns-resolve requiring-resolve find-ns find-var the-ns ns-aliases ns-imports ns-interns ns-map ns-refers " +
+		"ns-unalias ns-unmap intern var? var-get bound?",
+		"use the name itself; (dir ns), (apropos \"word\") and (doc name) show what there is"},
+	{noVars, "binding bound-fn bound-fn* with-bindings with-bindings* with-local-vars with-redefs with-redefs-fn alter-var-root " +
+		"var-set thread-bound? get-thread-bindings push-thread-bindings pop-thread-bindings",
+		"bind with (let [x 1] ...) and pass the value as an argument"},
+
+	{noTypes, "defrecord deftype defstruct create-struct struct struct-map accessor", "use a plain map: (defn point [x y] {:x x :y y})"},
+	{noTypes, "defmulti defmethod methods get-method remove-method remove-all-methods prefer-method prefers defprotocol " +
+		"definterface extend extend-protocol extend-type extenders extends? satisfies? reify",
+		"dispatch in one function: (defn area [s] (case (:kind s) :square ... :circle ...))"},
+	{noTypes, "derive underive isa? parents ancestors descendants make-hierarchy", "keep a map from each kind to the set of its parents, and test with contains?"},
+	{noTypes, "class class? instance? cast bases supers", "test with string?, number?, map? and their like, or compare (type x) with a keyword such as :string"},
+
+	{noMetadata, "with-meta vary-meta alter-meta! reset-meta! test", "values carry no metadata: keep it beside them, as in {:value x :source \"crm\"}"},
+
+	{noIO, "slurp spit file-seq line-seq xml-seq resultset-seq read-line with-open with-in-str *in* *command-line-args*",
+		"read input from data/NAME or from a tool, (tool/NAME {...}), and split text with (str/split-lines s)"},
+	{noIO, "*out* *err* *flush-on-newline* *print-dup* *print-length* *print-level* *print-meta* *print-namespace-maps* " +
+		"*print-readably* print-ctor print-dup print-method print-simple PrintWriter-on tap> add-tap remove-tap " +
+		"clojure.walk/postwalk-demo clojure.walk/prewalk-demo",
+		"show a value with (println x), or get its text with (pr-str x)"},
+
+	{noRatios, "numerator denominator rationalize", "/ gives a float: keep the two integers, and use quot and rem"},
+	{noRatios, "with-precision *math-context*", "count in whole cents, or round the result: (format \"%.2f\" x)"},
+
+	{noJava, "aclone aget alength amap areduce aset aset-boolean aset-byte aset-char aset-double aset-float aset-int aset-long " +
+		"aset-short boolean-array booleans byte-array bytes bytes? char-array chars double-array doubles float-array floats " +
+		"int-array ints into-array long-array longs make-array object-array short-array shorts to-array to-array-2d vector-of",
+		"use a vector: (vec (repeat n 0)) makes one, (nth v i) reads it and (assoc v i x) gives a changed one"},
+	{noJava, "bean memfn proxy proxy-call-with-super proxy-mappings proxy-name proxy-super construct-proxy get-proxy-class init-proxy " +
+		"update-proxy gen-class gen-interface enumeration-seq iterator-seq uri?",
+		"use maps, vectors and functions; for a method as a function, write #(.method %)"},
+
+	{noInternals, "hash hash-combine hash-ordered-coll hash-unordered-coll mix-collection-hash",
+		"use the value itself as a key or a member: any value can be one"},
+	{noInternals, "*allow-unresolved-vars* *assert* *clojure-version* *compile-files* *compile-path* *compiler-options* *file* " +
+		"*fn-loader* *source-path* *unchecked-math* *use-context-classloader* *verbose-defrecords* *warn-on-reflection* " +
+		"->ArrayChunk ->Eduction ->Vec ->VecNode ->VecSeq -cache-protocol-fn -reset-methods EMPTY-NODE Inst inst-ms* " +
+		"clojure-version find-protocol-impl find-protocol-method method-sig munge namespace-munge primitives-classnames " +
+		"seq-to-map-for-destructuring with-loading-context",
+		"remove it: there is no Clojure compiler or JVM to set up or ask"},
+}

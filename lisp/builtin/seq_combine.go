@@ -1,0 +1,109 @@
+package builtin
+
+import (
+	"github.com/ptcc-dev/ptcc/lisp/value"
+)
+
+var combiners = family{"Joining sequences", inCore, []entry{
+	{usage: "(cons x coll)", doc: "A vector of x and then the items.",
+		fn: func(c *context, args []val) val { return c.Cons(args[0], args[1]) }},
+	{usage: "(concat & colls)", fn: concatenate, traits: Edits, doc: "The items of all collections, one after another."},
+	{usage: "(interleave & colls)", fn: interleave, doc: "The first item of each collection, then the second, as far as the shortest goes."},
+	{usage: "(interpose separator) (interpose separator coll)", fn: interpose, doc: "The items with separator between them."},
+	{usage: "(zip coll other & more)", fn: zipRows, in: inNone, doc: "A vector for each position with the items there, as far as the shortest goes."},
+	{usage: "(combinations coll n)", fn: combinations, in: inNone, doc: "Every choice of n items, each in the order of coll."},
+}}
+
+// appendShare is how many times longer than what follows a vector must be for concat
+// to add to it rather than copy it, which keeps concat and into in a loop linear.
+const appendShare = 4
+
+// concatenate is an editing function; see Value.Freeze.
+func concatenate(c *context, args []val) val {
+	if len(args) == 0 {
+		return value.EmptyVector
+	}
+	head := asVector(c, args[0])
+	tails, added := make([][]val, 0, 4), 0
+	c.AllocValues(len(args))
+	for _, coll := range args[1:] {
+		items := c.Items(coll)
+		tails, added = append(tails, items), added+len(items)
+	}
+	switch {
+	case head.Len() == 0 && len(args) == 2 && args[1].IsVector():
+		return args[1]
+	case added*appendShare <= head.Len():
+		for _, items := range tails {
+			head = conjAll(c, head, items)
+		}
+		return head
+	}
+	joined, slots := heldVector(c, head.Len()+added)
+	slots = slots[copy(slots, c.Items(head.Freeze())):]
+	for _, items := range tails {
+		slots = slots[copy(slots, items):]
+	}
+	return joined
+}
+
+func interleave(c *context, args []val) val {
+	all := columnsOf(c, args)
+	woven, slots := c.NewVector(all.rows * len(args))
+	for i := range all.rows {
+		all.fill(slots[i*len(args):], i)
+	}
+	return woven
+}
+
+func interpose(c *context, args []val) val {
+	return process{step: func(c *context, s *stage, result, x val) val {
+		result = s.emitIf(c, s.index > 0, result, s.argument())
+		return s.emitIf(c, !isReduced(result), result, x)
+	}}.run(c, args[0], args[1:])
+}
+
+func zipRows(c *context, args []val) val {
+	all := columnsOf(c, args)
+	rows, slots := heldVector(c, all.rows)
+	for i := range slots {
+		var row []val
+		slots[i], row = c.NewVector(len(args))
+		all.fill(row, i)
+	}
+	return rows
+}
+
+func combinations(c *context, args []val) val {
+	items, size := c.Items(args[0]), indexArg(args[1])
+	if size < 0 || size > len(items) {
+		return value.EmptyVector
+	}
+	c.Alloc(size * 8)
+	chosen := make([]int, size)
+	for i := range chosen {
+		chosen[i] = i
+	}
+	all := c.BuildVector()
+	for more := true; more; more = nextCombination(chosen, len(items)) {
+		choice, slots := c.NewVector(size)
+		for i, index := range chosen {
+			slots[i] = items[index]
+		}
+		all.Add(choice)
+	}
+	return all.Done()
+}
+
+// nextCombination moves ascending indexes below limit on to the next choice, if there is one.
+func nextCombination(chosen []int, limit int) bool {
+	for i := len(chosen) - 1; i >= 0; i-- {
+		if chosen[i] < limit-len(chosen)+i {
+			for next := chosen[i] + 1; i < len(chosen); i, next = i+1, next+1 {
+				chosen[i] = next
+			}
+			return true
+		}
+	}
+	return false
+}

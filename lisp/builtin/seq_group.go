@@ -1,0 +1,88 @@
+package builtin
+
+import "github.com/ptcc-dev/ptcc/lisp/value"
+
+var groupings = family{"Grouping", inCore, []entry{
+	{usage: "(group-by key coll)", fn: groupBy,
+		doc: "A map from each value of a key to a vector of its items. The key is a function, a keyword, a string or a path."},
+	{usage: "(frequencies coll)", fn: frequencies, doc: "A map from each item to how often it occurs."},
+	{usage: "(partition n coll) (partition n step coll) (partition n step pad coll)", fn: partition,
+		doc: "Vectors of n items that start step apart, or n apart. A short one at the end is dropped, or else filled from pad."},
+	{usage: "(partitionv n coll) (partitionv n step coll) (partitionv n step pad coll)", fn: partition, doc: "The same as partition."},
+	{usage: "(partition-all n) (partition-all n coll) (partition-all n step coll)", fn: partitionAll,
+		doc: "As partition, but the short vectors at the end are kept."},
+	{usage: "(partitionv-all n) (partitionv-all n coll) (partitionv-all n step coll)", fn: partitionAll, doc: "The same as partition-all."},
+	{usage: "(partition-by f) (partition-by f coll)", fn: partitionBy, doc: "Vectors of neighbouring items for which f gives the same."},
+}}
+
+func groupBy(c *context, args []val) val {
+	f, items := args[0], c.Items(args[1])
+	groups := c.Build(value.EmptyMap)
+	for _, x := range items {
+		groups.Append(keyOf(c, f, x), x)
+	}
+	return groups.Done()
+}
+
+func frequencies(c *context, args []val) val {
+	items := c.Items(args[0])
+	counts := c.Build(value.EmptyMap)
+	for _, x := range items {
+		c.Step()
+		counts.Count(x)
+	}
+	return counts.Done()
+}
+
+func partition(c *context, args []val) val {
+	size, items := itemCountArg(args[0]), asVector(c, args[len(args)-1])
+	parts := c.BuildVector()
+	short := addWindows(c, parts, items, args[:min(len(args)-1, 2)], size)
+	if len(args) == 4 && short < items.Len() {
+		tail := dropItems(c, items, short)
+		parts.Add(concatenate(c, []val{tail, takeItems(c, args[2], size-tail.Len())}).Freeze())
+	}
+	return parts.Done()
+}
+
+func partitionAll(c *context, args []val) val {
+	if len(args) == 1 {
+		size := strideArg(args[0])
+		return transducer(c, args[0], process{flush: emitPending, step: func(c *context, s *stage, result, x val) val {
+			if s.postpone(c, x) < size {
+				return result
+			}
+			return emitPending(c, s, result)
+		}})
+	}
+	items := asVector(c, args[len(args)-1])
+	parts := c.BuildVector()
+	addWindows(c, parts, items, args[:len(args)-1], 0)
+	return parts.Done()
+}
+
+// addWindows adds the parts of items that have the size and step in shape, where the step may
+// be left out. It stops at the first that would be shorter than least, and returns where that starts.
+func addWindows(c *context, parts *value.VectorBuilder, items val, shape []val, least int) int {
+	if items.Len() == 0 {
+		return 0
+	}
+	size, stride, start := itemCountArg(shape[0]), strideArg(shape[len(shape)-1]), 0
+	parts.Grow(max(items.Len()-least, 0)/stride + 1)
+	for ; start < items.Len() && start+least <= items.Len(); start += stride {
+		parts.Add(c.Slice(items, start, min(start+size, items.Len())))
+	}
+	return start
+}
+
+func partitionBy(c *context, args []val) val {
+	return process{flush: emitPending, step: func(c *context, s *stage, result, x val) val {
+		if s.startsRun(c, callOn(c, s.argument(), x)) {
+			result = emitPending(c, s, result)
+		}
+		if !isReduced(result) {
+			s.postpone(c, x)
+		}
+		return result
+	}}.run(c, args[0], args[1:])
+}

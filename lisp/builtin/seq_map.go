@@ -1,0 +1,218 @@
+package builtin
+
+import (
+	"math/bits"
+
+	"github.com/ptcc-dev/ptcc/lisp/value"
+)
+
+var mappings = family{"Mapping and filtering", inCore, []entry{
+	{usage: "(map f) (map f coll & colls)", fn: mapItems,
+		doc: "The results of f on each item. With several collections, f takes an item of each, as far as the shortest goes."},
+	{usage: "(mapv f coll & colls)", fn: mapItems, doc: "The same as map."},
+	{usage: "(map-indexed f) (map-indexed f coll)", fn: mapIndexed, doc: "The results of (f index item)."},
+	{usage: "(mapcat f) (mapcat f coll & colls)", fn: mapcat, doc: "The items of the collections that f gives, one after another."},
+	{usage: "(pmap f coll & colls)", fn: parallelMap, doc: "As map, but calls that wait for tools overlap."},
+	{usage: "(pcalls & fs)", fn: parallelCalls, doc: "The results of calling each function, where calls that wait for tools overlap."},
+	{usage: "(filter pred) (filter pred coll)", fn: filterItems, doc: "The items for which pred is true."},
+	{usage: "(filterv pred coll)", fn: filterItems, doc: "The same as filter."},
+	{usage: "(remove pred) (remove pred coll)", doc: "The items for which pred is false.",
+		fn: func(c *context, args []val) val { return sift(c, args, false) }},
+	{usage: "(keep f) (keep f coll)", fn: keep, doc: "The results of f that are not nil."},
+	{usage: "(keep-indexed f) (keep-indexed f coll)", fn: keepIndexed, doc: "The results of (f index item) that are not nil."},
+	{usage: "(distinct) (distinct coll)", doc: "The first of each set of equal items, in their order.",
+		fn: func(c *context, args []val) val { return process{step: emitUnseen}.run(c, value.Nil, args) }},
+	{usage: "(distinct-by key coll)", in: inNone, doc: "The first item for each value of a key, in their order.",
+		fn: func(c *context, args []val) val { return process{step: emitUnseen}.run(c, args[0], args[1:]) }},
+	{usage: "(dedupe) (dedupe coll)", fn: dedupe, doc: "The items, without those that equal the one before."},
+	{usage: "(some pred coll)", doc: "The first result of pred that is true, or nil.",
+		fn: func(c *context, args []val) val {
+			answer, _ := firstAnswer(c, args, true)
+			return answer
+		}},
+	{usage: "(every? pred coll)", doc: "Whether pred is true for all items; true if there are none.",
+		fn: func(c *context, args []val) val { return value.Bool(!anyAnswer(c, args, false)) }},
+	{usage: "(not-every? pred coll)", doc: "Whether pred is false for some item.",
+		fn: func(c *context, args []val) val { return value.Bool(anyAnswer(c, args, false)) }},
+	{usage: "(not-any? pred coll)", doc: "Whether pred is false for all items.",
+		fn: func(c *context, args []val) val { return value.Bool(!anyAnswer(c, args, true)) }},
+	{usage: "(run! f coll)", fn: runEach, doc: "Calls f on each item, for its prints or tool calls, and returns nil."},
+	{usage: "(doall coll) (doall n coll)", doc: "coll itself, since every sequence is computed at once.",
+		fn: func(_ *context, args []val) val { return args[len(args)-1] }},
+	{usage: "(dorun coll) (dorun n coll)", doc: "nil, since every sequence is computed at once.",
+		fn: func(*context, []val) val { return value.Nil }},
+}}
+
+// heldVector is Context.NewVector for slots that are filled from calls.
+func heldVector(c *context, length int) (val, []val) {
+	v, slots := c.NewVector(length)
+	return c.Hold(v), slots
+}
+
+func mapItems(c *context, args []val) val {
+	f := args[0]
+	switch len(args) {
+	case 1:
+		return transducer(c, f, process{spreads: true, step: func(c *context, s *stage, result, x val) val {
+			return s.emit(c, result, callOn(c, s.argument(), x))
+		}})
+	case 2:
+		items := c.Items(args[1])
+		results, slots := heldVector(c, len(items))
+		for i, x := range items {
+			slots[i] = callOn(c, f, x)
+		}
+		return results
+	case 3:
+		left, right := c.Items(args[1]), c.Items(args[2])
+		results, slots := heldVector(c, min(len(left), len(right)))
+		for i := range slots {
+			slots[i] = c.Call2(f, left[i], right[i])
+		}
+		return results
+	}
+	all := columnsOf(c, args[1:])
+	results, slots := heldVector(c, all.rows)
+	row := all.newRow()
+	for i := range slots {
+		slots[i] = c.Call(f, all.fill(row, i))
+	}
+	return results
+}
+
+func mapIndexed(c *context, args []val) val {
+	if len(args) == 1 {
+		return transducer(c, args[0], process{step: func(c *context, s *stage, result, x val) val {
+			return s.emit(c, result, c.Call2(s.argument(), value.Int(s.index), x))
+		}})
+	}
+	f, items := args[0], c.Items(args[1])
+	results, slots := heldVector(c, len(items))
+	for i, x := range items {
+		slots[i] = c.Call2(f, value.Int(i), x)
+	}
+	return results
+}
+
+func mapcat(c *context, args []val) val {
+	if len(args) > 2 {
+		return concatenate(c, c.Items(mapItems(c, args))).Freeze()
+	}
+	return process{step: func(c *context, s *stage, result, x val) val {
+		return emitAll(c, s, result, callOn(c, s.argument(), x))
+	}}.run(c, args[0], args[1:])
+}
+
+func parallelMap(c *context, args []val) val {
+	f, all := args[0], columnsOf(c, args[1:])
+	results, slots := heldVector(c, all.rows)
+	c.Parallel(len(slots), func(c *context, i int) { slots[i] = c.Call(f, all.fill(all.newRow(), i)) })
+	return results
+}
+
+func parallelCalls(c *context, args []val) val {
+	results, slots := heldVector(c, len(args))
+	copy(slots, args)
+	c.Parallel(len(slots), func(c *context, i int) { slots[i] = c.Call(slots[i], nil) })
+	return results
+}
+
+func satisfies(c *context, pred, x val) bool { return callOn(c, pred, x).Truthy() }
+
+func filterItems(c *context, args []val) val { return sift(c, args, true) }
+
+// sift keeps the items for which a predicate gives the wanted answer.
+// It marks them in bits first, so that the result is allocated once, at its size.
+func sift(c *context, args []val, wanted bool) val {
+	pred := args[0]
+	if len(args) == 1 {
+		return transducer(c, pred, process{step: func(c *context, s *stage, result, x val) val {
+			return s.emitIf(c, satisfies(c, pred, x) == wanted, result, x)
+		}})
+	}
+	items, total := c.Items(args[1]), 0
+	marks := make([]uint64, 0, 4)
+	marks = append(marks, make([]uint64, (len(items)+63)/64)...)
+	for i, x := range items {
+		if satisfies(c, pred, x) == wanted {
+			marks[i/64] |= 1 << (i % 64)
+			total++
+		}
+	}
+	if total == len(items) && args[1].IsVector() {
+		return args[1]
+	}
+	kept, slots := c.NewVector(total)
+	for word, marked := range marks {
+		for ; marked != 0; marked &= marked - 1 {
+			slots[0], slots = items[word*64+bits.TrailingZeros64(marked)], slots[1:]
+		}
+	}
+	return kept
+}
+
+func keep(c *context, args []val) val {
+	return process{step: func(c *context, s *stage, result, x val) val {
+		x = callOn(c, s.argument(), x)
+		return s.emitIf(c, !x.IsNil(), result, x)
+	}}.run(c, args[0], args[1:])
+}
+
+func keepIndexed(c *context, args []val) val {
+	return process{step: func(c *context, s *stage, result, x val) val {
+		x = c.Call2(s.argument(), value.Int(s.index), x)
+		return s.emitIf(c, !x.IsNil(), result, x)
+	}}.run(c, args[0], args[1:])
+}
+
+// emitUnseen emits an item whose key is new. With no key function, the key is the item.
+func emitUnseen(c *context, s *stage, result, x val) val {
+	key := x
+	if !s.argument().IsNil() {
+		key = keyOf(c, s.argument(), x)
+	}
+	if s.memory().IsNil() {
+		s.remember(value.EmptySet)
+	}
+	seen := s.memory().Len()
+	s.remember(c.Conj(s.memory(), key))
+	return s.emitIf(c, s.memory().Len() > seen, result, x)
+}
+
+// startsRun reports whether key is the first or differs from the one before.
+func (s *stage) startsRun(c *context, key val) bool {
+	starts := s.index == 0 || !c.SameKey(s.memory(), key)
+	s.remember(key)
+	return starts
+}
+
+func dedupe(c *context, args []val) val {
+	return process{step: func(c *context, s *stage, result, x val) val {
+		return s.emitIf(c, s.startsRun(c, x), result, x)
+	}}.run(c, value.Nil, args)
+}
+
+// firstAnswer takes a predicate and a sequence, and returns the first answer that has the wanted truth.
+func firstAnswer(c *context, args []val, wanted bool) (val, bool) {
+	pred, items := args[0], asVector(c, args[1])
+	for i := range items.Len() {
+		if answer := callOn(c, pred, items.At(i)); answer.Truthy() == wanted {
+			return answer, true
+		}
+	}
+	return value.Nil, false
+}
+
+func anyAnswer(c *context, args []val, wanted bool) bool {
+	_, found := firstAnswer(c, args, wanted)
+	return found
+}
+
+func runEach(c *context, args []val) val {
+	for _, x := range c.Items(args[1]) {
+		if isReduced(c.Call1(args[0], x)) {
+			break
+		}
+	}
+	return value.Nil
+}

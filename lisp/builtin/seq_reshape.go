@@ -1,0 +1,71 @@
+package builtin
+
+import "github.com/ptcc-dev/ptcc/lisp/value"
+
+var mapReshapers = family{"Reshaping maps", inCore, []entry{
+	{usage: "(entries map)", in: inNone, doc: "The [key value] pairs of a map, in key order.",
+		fn: func(c *context, args []val) val { return c.Vec(mapArg(args[0])) }},
+	{usage: "(update-vals map f)", fn: updateVals, doc: "A map with (f value) in place of each value."},
+	{usage: "(update-keys map f)", doc: "A map with (f key) in place of each key.",
+		fn: func(c *context, args []val) val {
+			return rekey(c, keyedArg(c, args[0]), func(key val) val { return c.Call1(args[1], key) })
+		}},
+	{usage: "(rename-keys map renames)", in: inSet, doc: "A map in which each key of renames is replaced by its value there.",
+		fn: func(c *context, args []val) val { return renameKeys(c, args[0], args[1]) }},
+	{usage: "(map-invert map)", fn: mapInvert, in: inSet, doc: "A map from each value to its key."},
+}}
+
+// keyedArg is mapArg that also takes a vector, as the map from its indexes.
+func keyedArg(c *context, coll val) val {
+	if !coll.IsVector() {
+		return mapArg(coll)
+	}
+	return c.Hold(zipmap(c, []val{numberRange(c, []val{value.Int(coll.Len())}), coll}))
+}
+
+func updateVals(c *context, args []val) val {
+	// Starting from the map itself keeps its keys, which then need no new index.
+	m := keyedArg(c, args[0])
+	updated := c.Build(m)
+	for key, x := range c.Entries(m) {
+		updated.Put(key, callOn(c, args[1], x))
+	}
+	return updated.Done()
+}
+
+func rekey(c *context, m val, rename func(key val) val) val {
+	renamed := c.Build(value.EmptyMap)
+	for key, x := range c.Entries(m) {
+		c.Step()
+		renamed.Put(rename(key), x)
+	}
+	return renamed.Done()
+}
+
+func renameKeys(c *context, m, renames val) val {
+	if m.IsNil() {
+		return m
+	}
+	renamed, renames := c.Build(mapArg(m)), mapArg(renames)
+	for old := range c.Unordered(renames) {
+		if place := c.Find(m, old, value.Reading); place.Found {
+			renamed.Value = c.Remove(renamed.Value, c.Find(renamed.Value, m.KeyAt(place), value.Exact))
+		}
+	}
+	for old, key := range c.Entries(renames) {
+		if place := c.Find(m, old, value.Reading); place.Found {
+			renamed.Put(key, m.ValueAt(place))
+		}
+	}
+	return renamed.Done()
+}
+
+func mapInvert(c *context, args []val) val {
+	m := keyedArg(c, args[0])
+	inverted := c.Build(value.EmptyMap)
+	for key, x := range c.Entries(m) {
+		c.Step()
+		inverted.Put(x, key)
+	}
+	return inverted.Done()
+}

@@ -1,0 +1,182 @@
+package builtin
+
+import (
+	"math"
+	"slices"
+
+	"github.com/ptcc-dev/ptcc/lisp/value"
+)
+
+var orderings = family{"Ordering", inCore, []entry{
+	{usage: "(sort coll) (sort comparator coll)", fn: sortItems,
+		doc: "The items in order, nil first; equal ones keep theirs. A comparator is :asc, :desc, or a function that gives a number or a boolean, such as >."},
+	{usage: "(sort-by key coll) (sort-by key comparator coll)", fn: sortBy,
+		doc: "As sort, by the value of a key: a function, a keyword, a string or a path."},
+	{usage: "(comparator less)", fn: comparator, traits: Combines, doc: "A function that gives -1, 0 or 1, from one that says whether its first argument comes first."},
+	{usage: "(reverse coll)", fn: reverseItems, doc: "The items from last to first."},
+	{usage: "(rseq coll)", doc: "The items from last to first; nil if there are none.",
+		fn: func(c *context, args []val) val { return nilIfEmpty(reverseItems(c, args)) }},
+}}
+
+func sortItems(c *context, args []val) val {
+	items := c.Items(args[len(args)-1])
+	sorted, keys := heldVector(c, len(items))
+	copy(keys, items)
+	arrange(c, keys, items, args[:len(args)-1])
+	return sorted
+}
+
+func sortBy(c *context, args []val) val {
+	items := c.Items(args[len(args)-1])
+	if len(items) < 2 {
+		return c.Vector(items...) // Clojure asks for no key either
+	}
+	sorted, keys := heldVector(c, len(items))
+	for i, x := range items {
+		keys[i] = keyOf(c, args[0], x)
+	}
+	arrange(c, keys, items, args[1:len(args)-1])
+	return sorted
+}
+
+// arrange replaces keys by the items that they belong to, in the order of the comparator, if one is given.
+func arrange(c *context, keys, items, comparator []val) {
+	natural, descending := true, false
+	if len(comparator) > 0 {
+		natural, descending = directionOf(comparator[0], keys)
+	}
+	var order []int32
+	switch {
+	case !natural:
+		order = c.SortedIndexes(keys, c.Comparator(comparator[0]), false)
+	case descending:
+		// Turning both the input and the output round leaves equal keys as they came.
+		slices.Reverse(keys)
+		order = naturalOrder(c, keys)
+		slices.Reverse(order)
+		for i := range order {
+			order[i] = int32(len(order)-1) - order[i]
+		}
+	default:
+		order = naturalOrder(c, keys)
+	}
+	for i, index := range order {
+		keys[i] = items[index]
+	}
+}
+
+// directionOf reports whether a comparator orders these keys as compare does, and if it does so backwards.
+func directionOf(comparator val, keys []val) (natural, descending bool) {
+	if name, ok := comparator.AsKeyword(); ok {
+		if name != "asc" && name != "desc" {
+			panic(value.Expected("a comparator, :asc or :desc", comparator).Hintf("to sort by a field, use (sort-by :%s coll)", name))
+		}
+		return true, name == "desc"
+	}
+	if f, ok := comparator.Payload().(*value.Native); ok {
+		switch f.Name {
+		case "compare":
+			return true, false
+		case "<", ">":
+			return allOf(keys, isOrderedNumber) || allOf(keys, isText), f.Name == ">"
+		}
+	}
+	return false, false
+}
+
+func allOf(values []val, test func(val) bool) bool {
+	return !slices.ContainsFunc(values, func(v val) bool { return !test(v) })
+}
+
+func isText(v val) bool { return v.Kind() == value.KindString }
+
+func isOrderedNumber(v val) bool {
+	f, ok := v.ToFloat()
+	return ok && !math.IsNaN(f)
+}
+
+// columnSortMin is the length from which vectors are sorted faster by one column at a time.
+const columnSortMin = 128
+
+// naturalOrder returns the stable order of compare. It may replace keys by equal ones.
+func naturalOrder(c *context, keys []val) []int32 {
+	if len(keys) >= columnSortMin && isTable(c, keys) {
+		return orderByColumns(c, keys)
+	}
+	// Only keys of one kind are sorted by their digits, and data often has 10 beside 10.5.
+	isFloat := func(v val) bool { return v.Kind() == value.KindFloat }
+	if slices.ContainsFunc(keys, isFloat) && allOf(keys, val.IsNumber) {
+		for i, key := range keys {
+			if n, ok := key.AsInt(); ok && -1<<53 <= n && n <= 1<<53 {
+				keys[i] = value.Float(float64(n))
+			}
+		}
+	}
+	return c.SortedIndexes(keys, c.Compare, true)
+}
+
+// isTable reports whether keys are short vectors of one length, and every column can be compared.
+func isTable(c *context, keys []val) bool {
+	const widest = 4
+	model := keys[0]
+	return model.Len() <= widest && allOf(keys, func(key val) bool {
+		if c.Step(); !key.IsVector() || key.Len() != model.Len() {
+			return false
+		}
+		for i, x := range key.All() {
+			kind := x.Kind()
+			if kind > value.KindKeyword || kind != model.At(i).Kind() && (!x.IsNumber() || !model.At(i).IsNumber()) {
+				return false
+			}
+		}
+		return true
+	})
+}
+
+// orderByColumns sorts by each column in turn, from the last to the first.
+func orderByColumns(c *context, keys []val) []int32 {
+	_, column := heldVector(c, len(keys))
+	order := make([]int32, len(keys))
+	for i := range order {
+		order[i] = int32(i)
+	}
+	for at := keys[0].Len() - 1; at >= 0; at-- {
+		for i, index := range order {
+			column[i] = keys[index].At(at)
+		}
+		refined := naturalOrder(c, column)
+		for i, index := range refined {
+			refined[i] = order[index]
+		}
+		order = refined
+	}
+	return order
+}
+
+func comparator(c *context, args []val) val {
+	less := args[0]
+	return withArity(2, c.Closure("comparator", []val{less}, func(c *context, args []val) val {
+		switch {
+		case c.Call2(less, args[0], args[1]).Truthy():
+			return value.Int(-1)
+		case c.Call2(less, args[1], args[0]).Truthy():
+			return value.Int(1)
+		}
+		return value.Int(0)
+	}))
+}
+
+// withArity limits a new closure to one number of arguments.
+func withArity(count int, closure val) val {
+	closure.Payload().(*value.Native).Arities = 1 << count
+	return closure
+}
+
+func reverseItems(c *context, args []val) val {
+	items := c.Items(args[0])
+	reversed, slots := c.NewVector(len(items))
+	for i, x := range items {
+		slots[len(slots)-1-i] = x
+	}
+	return reversed
+}

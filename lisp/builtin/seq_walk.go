@@ -1,0 +1,155 @@
+package builtin
+
+import (
+	"strings"
+
+	"github.com/ptcc-dev/ptcc/lisp/value"
+)
+
+var treeWalks = family{"Walking trees", inWalk, []entry{
+	{usage: "(flatten coll)", fn: flatten, in: inCore, doc: "The items of nested vectors in one vector; maps and sets stay whole."},
+	{usage: "(tree-seq branch? children root)", fn: treeSeq, in: inCore,
+		doc: "All nodes of a tree, each before its children. A node has (children node) if (branch? node) is true."},
+	{usage: "(walk inner outer form)", doc: "Calls inner on each item or entry of form, and outer on the collection of the results.",
+		fn: func(c *context, args []val) val {
+			return c.Call1(args[1], rebuild(c, args[2], 0, func(x val) val { return c.Call1(args[0], x) }))
+		}},
+	{usage: "(postwalk f form)", doc: "Replaces each part of form by what f makes of it, from the leaves up.",
+		fn: func(c *context, args []val) val {
+			return postwalk(c, args[1], 0, func(x val) val { return c.Call1(args[0], x) })
+		}},
+	{usage: "(prewalk f form)", doc: "Replaces form by what f makes of it, and then each part of that in the same way.",
+		fn: func(c *context, args []val) val {
+			return prewalk(c, args[1], 0, func(x val) val { return c.Call1(args[0], x) })
+		}},
+	{usage: "(postwalk-replace replacements form)", doc: "Replaces each part of form that is a key of replacements, from the leaves up.",
+		fn: func(c *context, args []val) val { return postwalk(c, args[1], 0, substitution(c, args[0])) }},
+	{usage: "(prewalk-replace replacements form)", doc: "Replaces each part of form that is a key of replacements, from the root down.",
+		fn: func(c *context, args []val) val { return prewalk(c, args[1], 0, substitution(c, args[0])) }},
+	{usage: "(keywordize-keys form)", fn: keywordizeKeys, doc: "Turns the string keys of all maps in form into keywords."},
+	{usage: "(stringify-keys form)", fn: stringifyKeys, doc: "Turns the keyword keys of all maps in form into their names."},
+}}
+
+// heldPerLevel turns what all running builtins hold into a depth. A function that a walk calls
+// may start another walk, and this bounds the stack that all of them take together.
+const heldPerLevel = 16
+
+// rebuild returns a collection like form with change made to each item, or else form itself.
+func rebuild(c *context, form val, depth int, change func(val) val) val {
+	if !isCollection(form) {
+		return form
+	}
+	mark := c.Held()
+	c.Nest(max(depth, mark/heldPerLevel))
+	items := c.Items(c.Hold(form))
+	rebuilt, slots := heldVector(c, len(items))
+	unchanged := true
+	for i, x := range items {
+		c.Step()
+		slots[i] = change(x)
+		unchanged = unchanged && slots[i].Identical(x)
+	}
+	if unchanged {
+		rebuilt = form
+	} else if !form.IsVector() {
+		rebuilt = conjAll(c, c.Empty(form), slots).Freeze()
+	}
+	c.Release(mark)
+	return rebuilt
+}
+
+func postwalk(c *context, form val, depth int, change func(val) val) val {
+	return change(rebuild(c, form, depth, func(x val) val { return postwalk(c, x, depth+1, change) }))
+}
+
+func prewalk(c *context, form val, depth int, change func(val) val) val {
+	return rebuild(c, change(form), depth, func(x val) val { return prewalk(c, x, depth+1, change) })
+}
+
+func substitution(c *context, replacements val) func(val) val {
+	replacements = keyedArg(c, replacements)
+	return func(x val) val {
+		if place := c.Find(replacements, x, value.Exact); place.Found {
+			return replacements.ValueAt(place)
+		}
+		return x
+	}
+}
+
+// rekeyAll renames the keys of every map in form.
+func rekeyAll(c *context, form val, rename func(key val) val) val {
+	return postwalk(c, form, 0, func(x val) val {
+		if x.Kind() != value.KindMap {
+			return x
+		}
+		return rekey(c, x, rename)
+	})
+}
+
+func keywordizeKeys(c *context, args []val) val {
+	// Rows repeat their keys, and so can share the keywords.
+	made := c.Build(value.EmptyMap)
+	return rekeyAll(c, args[0], func(key val) val {
+		name, ok := key.AsString()
+		if !ok {
+			return key
+		}
+		keyword := made.Value.ValueAt(c.Find(made.Value, key, value.Exact))
+		if keyword.IsNil() {
+			keyword = c.Keyword(name)
+			made.Put(key, keyword)
+		}
+		return keyword
+	})
+}
+
+func stringifyKeys(c *context, args []val) val {
+	return rekeyAll(c, args[0], func(key val) val {
+		name, ok := key.AsKeyword()
+		if !ok {
+			return key
+		}
+		if _, local, _ := strings.Cut(name, "/"); local != "" {
+			name = local
+		}
+		return c.String(name)
+	})
+}
+
+func flatten(c *context, args []val) val {
+	if !args[0].IsVector() {
+		return value.EmptyVector
+	}
+	leaves := c.BuildVector()
+	addLeaves(c, leaves, args[0], 0)
+	return leaves.Done()
+}
+
+func addLeaves(c *context, leaves *value.VectorBuilder, tree val, depth int) {
+	c.Nest(depth)
+	for i := range tree.Len() {
+		if x := tree.At(i); x.IsVector() {
+			addLeaves(c, leaves, x, depth+1)
+		} else {
+			leaves.Add(x)
+		}
+	}
+}
+
+// treeSeq keeps its own stack, since a tree that functions describe may have any depth.
+func treeSeq(c *context, args []val) val {
+	isBranch, childrenOf := args[0], args[1]
+	nodes, pending := c.BuildVector(), c.Build(c.Vector(args[2]))
+	for mark := c.Held(); pending.Value.Len() > 0; c.Release(mark) {
+		node := pending.Value.At(pending.Value.Len() - 1)
+		pending.Value = c.Pop(pending.Value)
+		if nodes.Add(node); !satisfies(c, isBranch, node) {
+			continue
+		}
+		children := c.Items(callOn(c, childrenOf, node))
+		for i := len(children) - 1; i >= 0; i-- {
+			pending.Conj(children[i])
+		}
+	}
+	return nodes.Done()
+}
