@@ -18,6 +18,8 @@ func commands() []*cli.Command {
 		fmtCommand(),
 
 		// Compare and draw preludes.
+		diffCommand(),
+		graphCommand(),
 
 		// Connect to agents and tools.
 

@@ -1,0 +1,79 @@
+package changes
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/ptcc-dev/ptcc/cmd/ptcc/internal/terminal"
+	"github.com/ptcc-dev/ptcc/compiler/diff"
+)
+
+// groupRoom is the bytes that one group may fill, so that all five fit GitHub's 65,536 for a comment.
+const groupRoom = 12_000
+
+// WriteMarkdown prints the changes as a pull-request comment.
+func (r Report) WriteMarkdown(out *terminal.Stream) {
+	var text strings.Builder
+	text.WriteString("## Prelude diff: " + r.summary() + "\n")
+	for group, changes := range r.groups() {
+		text.WriteString("\n### " + strings.ToUpper(string(group[:1])) + string(group[1:]))
+		if r.fails(group) {
+			text.WriteString(" (fails the check)")
+		}
+		text.WriteString("\n\n")
+		if group == diff.Prompt {
+			text.WriteString(patchBlock(changes[0].Patch))
+		} else {
+			text.WriteString(list(changes))
+		}
+	}
+	out.Print(text.String())
+}
+
+func list(changes []diff.Change) string {
+	var text strings.Builder
+	for i := range changes {
+		item := "- " + sentence(&changes[i], codeSpan) + "\n"
+		if path := via(&changes[i], codeSpan); path != "" {
+			item += "  - " + path + "\n"
+		}
+		if text.Len()+len(item) > groupRoom {
+			return text.String() + fmt.Sprintf("- and %d more; `ptcc diff` lists them all\n", len(changes)-i)
+		}
+		text.WriteString(item)
+	}
+	return text.String()
+}
+
+func patchBlock(patch string) string {
+	patch, note := terminal.Safe(patch), ""
+	if len(patch) > groupRoom {
+		shown := patch[:strings.LastIndexByte(patch[:groupRoom], '\n')+1]
+		note = fmt.Sprintf("\nAnd %s; `ptcc diff` shows them all.\n", terminal.Count(strings.Count(patch[len(shown):], "\n"), "more line"))
+		patch = shown
+	}
+	fence := fenceFor(patch, 3)
+	return fence + "diff\n" + patch + fence + "\n" + note
+}
+
+// codeSpan quotes text so that it can be no markup, link or mention.
+func codeSpan(text string) string {
+	text = terminal.SafeLine(text)
+	fence := fenceFor(text, 1)
+	if len(fence) > 1 {
+		text = " " + text + " "
+	}
+	return fence + text + fence
+}
+
+// fenceFor returns a run of backticks that is longer than any in text.
+func fenceFor(text string, shortest int) string {
+	run := 0
+	for i := range len(text) {
+		if run++; text[i] != '`' {
+			run = 0
+		}
+		shortest = max(shortest, run+1)
+	}
+	return strings.Repeat("`", shortest)
+}
