@@ -8,8 +8,12 @@ import (
 	"github.com/ptcc-dev/ptcc/lisp/diag"
 )
 
-// MaxNesting bounds how deep equality, hashing, printing and other walks go into a value.
-const MaxNesting = 10_000
+const (
+	// MaxNesting bounds how deep equality, hashing, printing and other walks go into a value.
+	MaxNesting = 10_000
+	// shallow is the depth of a walk that every call is assumed to make.
+	shallow = 8
+)
 
 // A Caller is the evaluator, as builtins see it.
 type Caller interface {
@@ -32,6 +36,8 @@ type Caller interface {
 	Now() time.Time
 	// Discover answers the discovery form of that name.
 	Discover(form string, args []Value) Value
+	// Deepen counts the levels of the running builtin's own recursion as depth of calls.
+	Deepen(levels int)
 	// Finish ends the whole program with a result, or with a failure.
 	Finish(result Value, failed bool)
 }
@@ -87,19 +93,6 @@ func (b *Budget) AllocBits(bits int) {
 	b.Alloc(objectBytes + bits/8)
 }
 
-// Nest must be called on each level of a recursive walk over a value.
-func (b *Budget) Nest(depth int) {
-	b.Step()
-	if depth > MaxNesting {
-		tooDeep()
-	}
-}
-
-func tooDeep() {
-	panic(diag.Errorf(diag.DepthExceeded, "a value is nested more than %d deep", MaxNesting).
-		Hintf("collect items with conj instead of wrapping the previous result"))
-}
-
 // A Context is one thread of evaluation.
 type Context struct {
 	*Budget
@@ -119,6 +112,23 @@ func NewShared() *Context {
 	both.budget.nextCensus, both.budget.limit = math.MaxInt64, math.MaxInt64
 	both.Budget = &both.budget
 	return &both.Context
+}
+
+// Nest must be called on each level of a recursive walk over a value.
+func (c *Context) Nest(depth int) {
+	if c.Step(); depth > shallow {
+		c.nestDeep(depth)
+	}
+}
+
+func (c *Context) nestDeep(depth int) {
+	if depth > MaxNesting {
+		panic(diag.Errorf(diag.DepthExceeded, "a value is nested more than %d deep", MaxNesting).
+			Hintf("collect items with conj instead of wrapping the previous result"))
+	}
+	if c.Caller != nil {
+		c.Deepen(depth)
+	}
 }
 
 // Hold counts v as live memory until the current builtin returns. A builtin needs it for what

@@ -61,9 +61,9 @@ func (h *header) adopt(child Value) {
 	}
 }
 
-// withSlots allocates an object and at least count slots. A few come in one piece, which halves the
+// WithSlots allocates an object and at least count slots. A few come in one piece, which halves the
 // allocations for the pairs and records that programs make most.
-func withSlots[T any](count int) (*T, []Value) {
+func WithSlots[T any](count int) (*T, []Value) {
 	switch {
 	case count <= 2:
 		p := new(struct {

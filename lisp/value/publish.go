@@ -4,9 +4,11 @@ import "github.com/ptcc-dev/ptcc/lisp/diag"
 
 // Publish readies v to leave the run. It makes sure that the host can print or convert v
 // within the limits, however much of it is shared, and can read it while the session goes on.
-func (c *Context) Publish(v Value) {
+// It returns about how many bytes v prints as.
+func (c *Context) Publish(v Value) int {
 	p := publisher{c, c.limit}
 	p.visit(v, 0)
+	return int(c.limit - p.room)
 }
 
 // EndRun stops packing strings into storage that the host may now be reading.
@@ -49,7 +51,7 @@ func (p *publisher) visit(v Value, depth int) {
 		p.room -= int64(len(x.Text()))
 	}
 	if p.room < 0 {
-		panic(diag.Errorf(diag.MemoryExceeded, "the result is too large: printed, it would not fit in the memory limit").
+		panic(diag.Errorf(diag.MemoryExceeded, "the value is too large to hand over: printed, it would not fit in the memory limit").
 			Hintf("return a count, a summary or (take 20 xs) instead"))
 	}
 }

@@ -122,7 +122,7 @@ func (c *Context) newShape(id uint64, keys []Value, hashes []uint64) *shape {
 
 func (c *Context) newRecord(s *shape, born header, capacity int) *record {
 	c.AllocValues(capacity)
-	r, slots := withSlots[record](capacity)
+	r, slots := WithSlots[record](capacity)
 	r.header, r.shape, r.values = born, s, slots[:len(s.keys)]
 	return r
 }

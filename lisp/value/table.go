@@ -119,7 +119,7 @@ func (k *keyIndex) add(key Value, hash uint32) int {
 
 func (c *Context) newKeyIndex(comparator Value, capacity int) *keyIndex {
 	c.Alloc(3*objectBytes + capacity*keyIndexBytes)
-	k, slots := withSlots[keyIndex](capacity)
+	k, slots := WithSlots[keyIndex](capacity)
 	k.header, k.comparator = c.born, comparator
 	k.keys, k.hashes = slots[:0:capacity], make([]uint32, 0, capacity)
 	if capacity > scannedKeys {

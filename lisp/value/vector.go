@@ -28,7 +28,7 @@ func (v Value) length() int { return int(uint32(v.word)) }
 // newBuffer returns storage of at least that capacity, with length slots in use from start.
 func (c *Context) newBuffer(start, length, capacity int) *buffer {
 	c.AllocValues(capacity)
-	b, items := withSlots[buffer](capacity)
+	b, items := WithSlots[buffer](capacity)
 	b.header, b.low, b.high, b.items = c.born, int32(start), int32(start+length), items
 	return b
 }

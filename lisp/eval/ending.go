@@ -1,0 +1,114 @@
+package eval
+
+import (
+	"slices"
+
+	"github.com/ptcc-dev/ptcc/lisp/diag"
+	"github.com/ptcc-dev/ptcc/lisp/value"
+)
+
+// maxTrace is how many prelude calls a Fault lists, half from each end.
+const maxTrace = 12
+
+// A Fault is why a run failed. Its position is in the program that was run.
+type Fault struct {
+	diag.Diagnostic
+	Trace []TraceLine // outermost first
+}
+
+// A TraceLine is where a prelude definition had got to.
+type TraceLine struct {
+	Ref  string
+	Line int
+}
+
+// An ending is the first result or fault of any thread.
+type ending struct {
+	value value.Value
+	fault *Fault
+}
+
+// ended stops the threads of a run that has its ending.
+var ended = diag.Errorf(diag.Cancelled, "the run has ended")
+
+// Finish implements value.Caller. The main thread's own end is the one case where it returns.
+func (t *Thread) Finish(result value.Value, failed bool) {
+	early := t.top != &t.base
+	if early {
+		t.m.requireHost("return or fail")
+	}
+	t.context.Publish(t.context.Hold(result))
+	end := &ending{value: result}
+	if failed {
+		text, isText := result.AsString()
+		if !isText {
+			text = result.String()
+		}
+		end.fault = t.locate(diag.Errorf(diag.Fail, "%s", cut(text, t.m.limits.PrintLength)))
+	}
+	if t.m.end(end); early {
+		panic(ended)
+	}
+}
+
+func (m *Machine) end(e *ending) {
+	if m.ending != nil {
+		return
+	}
+	m.ending = e
+	m.budget.Stop(ended)
+	if m.cancel != nil {
+		m.cancel()
+	}
+}
+
+// guard runs body, and ends the run if it panics. Nothing unwinds the
+// frames on the way here, so they still say where the fault was.
+func (t *Thread) guard(body func()) {
+	defer func() {
+		switch cause := recover().(type) {
+		case nil:
+		case *diag.Diagnostic:
+			if t.m.ending == nil {
+				t.m.end(&ending{fault: t.locate(cause)})
+			}
+		default:
+			t.m.end(&ending{fault: t.locate(diag.Errorf(diag.Internal, "a bug in ptcc: %v", cause))})
+		}
+	}()
+	body()
+}
+
+// sites lists the calls that led to a frame, outermost first.
+func (t *Thread) sites(from *frame) []*site {
+	var sites []*site
+	for f := from; f != nil; f = f.below {
+		// Only the innermost of a unit's calls in a row says anything.
+		if u := f.site.unit; u != nil && (len(sites) == 0 || sites[len(sites)-1].unit != u) {
+			sites = append(sites, f.site)
+		}
+	}
+	slices.Reverse(sites)
+	return slices.Concat(t.origin, sites)
+}
+
+func (t *Thread) locate(cause *diag.Diagnostic) *Fault {
+	fault := &Fault{Diagnostic: *cause}
+	switch cause.Code {
+	case diag.TypeError, diag.ArithmeticError, diag.ArityMismatch:
+		if n := t.top.native; n != nil {
+			fault.Message = n.Name + ": " + fault.Message
+		}
+	}
+	for _, s := range t.sites(t.top) {
+		if s.unit == t.m.program {
+			fault.Pos = s.pos
+		} else if s.unit.ref != "" {
+			fault.Trace = append(fault.Trace, TraceLine{s.unit.ref, int(s.pos.Line)})
+		}
+	}
+	if len(fault.Trace) > maxTrace {
+		fault.Trace = slices.Concat(fault.Trace[:maxTrace/2], fault.Trace[len(fault.Trace)-maxTrace/2:])
+	}
+	return fault
+}

@@ -1,0 +1,107 @@
+package eval
+
+import (
+	"sync"
+	"sync/atomic"
+
+	"github.com/ptcc-dev/ptcc/lisp/diag"
+	"github.com/ptcc-dev/ptcc/lisp/ir"
+	"github.com/ptcc-dev/ptcc/lisp/signature"
+	"github.com/ptcc-dev/ptcc/lisp/value"
+)
+
+// A Library is the code of a prelude. It links each definition when a
+// program first needs it, and any number of machines may share it.
+type Library struct {
+	definition func(index int) *ir.Definition
+	linked     []atomic.Pointer[linkedDefinition]
+
+	compiling sync.Mutex
+	compiler  *Machine // evaluates constants at compile time
+}
+
+type linkedDefinition struct {
+	ref string
+	// value is a function or a literal. Any other constant has an initialiser, which
+	// each session runs for itself, since the functions that it makes may keep state.
+	value       value.Value
+	initialiser *clause
+}
+
+// A constant is the value of an initialiser in one machine.
+type constant struct {
+	value value.Value
+	ready bool
+}
+
+// NewLibrary returns the library of count definitions. Definition must be safe for concurrent use.
+func NewLibrary(count int, definition func(index int) *ir.Definition) *Library {
+	return &Library{definition: definition, linked: make([]atomic.Pointer[linkedDefinition], count)}
+}
+
+// link may run twice for one definition, in a race. The first result stands.
+func (lib *Library) link(index int) *linkedDefinition {
+	d := lib.definition(index)
+	l := newLinker(d, nil, false)
+	linked := &linkedDefinition{ref: d.Ref}
+	if d.Constant {
+		body := l.expr(&d.Body, plainly)
+		if linked.value = body.constant; !body.isConstant {
+			linked.initialiser = &clause{slots: l.fn.slots, body: body.code()}
+		}
+	} else {
+		fn, _ := l.function(&d.Body)
+		if fn.name = d.Ref; d.Signature != "" {
+			contract, err := signature.Parse(d.Signature)
+			if err != nil {
+				panic(diag.Errorf(diag.ContractViolation, "the contract of %s cannot be read: %v", d.Ref, err))
+			}
+			fn.contract, fn.direct.params = contract, -1
+		}
+		linked.value = value.Of(&closure{function: fn})
+	}
+	lib.linked[index].CompareAndSwap(nil, linked)
+	return lib.linked[index].Load()
+}
+
+// resolve returns the value of a prelude definition.
+func (t *Thread) resolve(index int) value.Value {
+	m := t.m
+	linked := m.library.linked[index].Load()
+	if linked == nil {
+		linked = m.library.link(index)
+	}
+	if m.onCall != nil {
+		m.onCall(linked.ref)
+	}
+	if linked.initialiser == nil {
+		return linked.value
+	}
+	return t.initialise(index, linked)
+}
+
+func (t *Thread) initialise(index int, linked *linkedDefinition) value.Value {
+	m := t.m
+	c := m.constants[index]
+	if c != nil && c.ready {
+		return c.value
+	}
+	if c != nil {
+		panic(diag.Errorf(diag.ConstantFailed, "the constant %s depends on itself", linked.ref))
+	}
+	if m.constants == nil {
+		m.constants = map[int]*constant{}
+	}
+	c = new(constant)
+	m.constants[index] = c
+	host := m.host
+	m.host = nil // an initialiser has no more rights now than it had at compile time
+	defer func() {
+		if m.host = host; !c.ready {
+			delete(m.constants, index)
+		}
+	}()
+	c.value = t.runBody(linked.initialiser)
+	c.ready = true
+	return c.value
+}

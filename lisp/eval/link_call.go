@@ -1,0 +1,155 @@
+package eval
+
+import (
+	"github.com/ptcc-dev/ptcc/lisp/builtin"
+	"github.com/ptcc-dev/ptcc/lisp/ir"
+	"github.com/ptcc-dev/ptcc/lisp/value"
+)
+
+func (l *linker) call(n *ir.Node, u use) expr {
+	if isField(n) && !l.plain {
+		return l.field(n, u)
+	}
+	b := l.callee(n)
+	if b == nil {
+		return expr{run: l.dynamicCall(n, u)}
+	}
+	if e, ok := l.specialCall(b, n, u); ok {
+		return e
+	}
+	first := plainly
+	if b.Traits&builtin.Edits != 0 {
+		first = owning
+	} else if b.Traits&builtin.Borrows != 0 {
+		first = borrowing
+	}
+	args := l.operands(n.Kids[1:], first, plainly)
+	if b.Traits&builtin.Combines != 0 {
+		if values, ok := constants(args, 1); ok {
+			return constantExpr(b.Fn(l.shared(), values))
+		}
+	}
+	return expr{run: nativeCall(b, b.Fn, codes(args), l.site(n), u)}
+}
+
+// callee returns the builtin function that n calls with a right number of arguments, or nil.
+func (l *linker) callee(n *ir.Node) *builtin.Builtin {
+	if l.plain || n.Op != ir.Call || n.Kids[0].Op != ir.Builtin {
+		return nil
+	}
+	if b, _ := builtin.Lookup(n.Kids[0].Text); b.Accepts(len(n.Kids) - 1) {
+		return b
+	}
+	return nil
+}
+
+// operands links the arguments of a call. One that only names a local, or a field of one, is
+// not looked at until the call, so it counts as read after the others: in
+// (assoc m k (get m j)) it is assoc that reads m last.
+func (l *linker) operands(nodes []ir.Node, first, others use) []expr {
+	linked := make([]expr, len(nodes))
+	for _, late := range [...]bool{true, false} {
+		for i := len(nodes) - 1; i >= 0; i-- {
+			u := others
+			if i == 0 {
+				u = first
+			}
+			if late == (u != plainly && isPlace(&nodes[i], u)) {
+				linked[i] = l.expr(&nodes[i], u)
+			}
+		}
+	}
+	return linked
+}
+
+// isPlace reports whether n, so used, gives a value that a local still holds.
+func isPlace(n *ir.Node, u use) bool {
+	for u == borrowing && isField(n) {
+		n = &n.Kids[1]
+	}
+	return n.Op == ir.Local
+}
+
+func isField(n *ir.Node) bool {
+	return n.Op == ir.Call && len(n.Kids) == 2 && n.Kids[0].Op == ir.Keyword
+}
+
+// arguments pushes a frame and evaluates args into it, where they count as live memory.
+func (f *frame) arguments(args []code, at *site) *frame {
+	g := f.t.push(len(args), at)
+	for i, arg := range args {
+		g.slots[i] = arg(f)
+	}
+	return g
+}
+
+func nativeCall(b *builtin.Builtin, fn func(*value.Context, []value.Value) value.Value, args []code, at *site, u use) code {
+	native := &b.Native
+	return func(f *frame) value.Value {
+		t := f.t
+		g := t.push(len(args), at)
+		for i, arg := range args {
+			g.slots[i] = arg(f)
+		}
+		g.native = native
+		result := t.callNative(fn, g)
+		if u == plainly {
+			return result.Freeze()
+		}
+		return result
+	}
+}
+
+func (l *linker) dynamicCall(n *ir.Node, u use) code {
+	s := l.fn
+	temp := s.reserve()
+	operands := codes(l.operands(n.Kids, borrowing, owning))
+	s.next = temp
+	head, args, at := operands[0], operands[1:], l.site(n)
+	readsConstant := n.Kids[0].Op == ir.Ref && len(args) == 0
+	return func(f *frame) (result value.Value) {
+		t, callee := f.t, head(f)
+		if c, ok := callee.Payload().(*closure); ok && c.direct.params == len(args) {
+			g := t.push(c.direct.slots, at)
+			g.closure = c
+			for i, arg := range args {
+				g.slots[i] = arg(f)
+			}
+			result = c.direct.body(g)
+			t.pop(g)
+		} else if readsConstant && callee.Kind() != value.KindFunction {
+			return callee
+		} else {
+			f.slots[temp] = callee
+			result = t.apply(callee, f.arguments(args, at))
+			f.slots[temp] = value.Nil
+		}
+		if u == plainly {
+			return result.Freeze()
+		}
+		return result
+	}
+}
+
+// field links (:key m).
+func (l *linker) field(n *ir.Node, u use) expr {
+	key, coll := value.Keyword(n.Kids[0].Text), l.expr(&n.Kids[1], borrowing)
+	// Only a place can be borrowed further: nothing would keep any other owner from being edited.
+	freeze := u != borrowing || !isPlace(n, u)
+	if slot := coll.slot; coll.isLocal {
+		return expr{leaf: true, run: func(f *frame) value.Value { return f.field(f.slots[slot], key, freeze) }}
+	}
+	run := coll.code()
+	return expr{leaf: coll.leaf, run: func(f *frame) value.Value { return f.field(run(f), key, freeze) }}
+}
+
+func (f *frame) field(coll, key value.Value, freeze bool) value.Value {
+	found, ok := coll.Field(key)
+	if !ok {
+		found, _ = f.t.context.Get(coll, key)
+	}
+	if freeze {
+		return found.Freeze()
+	}
+	return found
+}

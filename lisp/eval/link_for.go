@@ -1,0 +1,130 @@
+package eval
+
+import (
+	"github.com/ptcc-dev/ptcc/lisp/ir"
+	"github.com/ptcc-dev/ptcc/lisp/value"
+)
+
+func (l *linker) comprehension(n *ir.Node) expr {
+	collects := n.Int == 0
+	run := l.forClauses(n.Kids, collects)
+	if !collects {
+		return expr{run: func(f *frame) value.Value {
+			run(f)
+			return value.Nil
+		}}
+	}
+	return expr{run: func(f *frame) value.Value {
+		outer, results := f.results, f.t.context.BuildVector()
+		f.results = results
+		run(f)
+		f.results = outer
+		return results.Done()
+	}}
+}
+
+// forClauses links what is left of a For. The test reports whether the nearest Each goes on.
+func (l *linker) forClauses(clauses []ir.Node, collects bool) test {
+	s, n := l.fn, &clauses[0]
+	if len(clauses) == 1 {
+		return l.forBody(n, collects)
+	}
+	first := s.next
+	s.nesting++
+	defer func() { s.next, s.nesting = first, s.nesting-1 }()
+	switch n.Op {
+	case ir.Each:
+		return l.each(n, clauses[1:], collects)
+	case ir.Bind:
+		slot := l.bind(n.Int)
+		rest := l.forClauses(clauses[1:], collects)
+		init := l.initialisers(clauses[:1], slot)[0]
+		return func(f *frame) bool {
+			f.slots[slot] = init(f)
+			return rest(f)
+		}
+	}
+	rest := l.forClauses(clauses[1:], collects)
+	condition, goesOn := l.test(&n.Kids[0]), n.Op == ir.When
+	return func(f *frame) bool {
+		if condition(f) {
+			return rest(f)
+		}
+		return goesOn
+	}
+}
+
+func (l *linker) forBody(n *ir.Node, collects bool) test {
+	body := l.expr(n, plainly).code()
+	return func(f *frame) bool {
+		if result := body(f); collects {
+			f.results.Add(result)
+		}
+		return true
+	}
+}
+
+func (l *linker) each(n *ir.Node, clauses []ir.Node, collects bool) test {
+	s := l.fn
+	s.loops++
+	slot := l.bind(n.Int)
+	rest := l.forClauses(clauses, collects)
+	s.loops--
+	s.written(slot)
+	source, at := l.source(&n.Kids[0]), l.site(n)
+	return func(f *frame) bool {
+		c := &f.t.context
+		held := c.Held()
+		items, from, to := source(f, at)
+		for _, item := range items {
+			c.Step()
+			if f.slots[slot] = item; !rest(f) {
+				break
+			}
+		}
+		for i := from; i < to; i++ {
+			c.Step()
+			if f.slots[slot] = value.Int(i); !rest(f) {
+				break
+			}
+		}
+		c.Release(held)
+		return true
+	}
+}
+
+// A source gives the items of a collection, which it holds, or else the bounds of
+// a range of integers, which is never built: counting to any number takes no memory.
+type source func(f *frame, at *site) (items []value.Value, from, to int64)
+
+func (l *linker) source(n *ir.Node) source {
+	b := l.callee(n)
+	if b == nil || b.Name != "range" || len(n.Kids) < 2 || len(n.Kids) > 3 {
+		coll := l.expr(n, plainly).code()
+		return func(f *frame, at *site) ([]value.Value, int64, int64) { return f.items(coll(f), at), 0, 0 }
+	}
+	bounds, rangeAt := codes(l.exprs(n.Kids[1:], plainly)), l.site(n)
+	return func(f *frame, at *site) ([]value.Value, int64, int64) {
+		g := f.arguments(bounds, rangeAt)
+		from, fromOK := g.slots[0].AsInt()
+		to, toOK := g.slots[len(bounds)-1].AsInt()
+		if !fromOK || !toOK {
+			return f.items(f.t.apply(b.Value, g), at), 0, 0
+		}
+		if f.t.pop(g); len(bounds) == 1 {
+			from = 0
+		}
+		return nil, from, to
+	}
+}
+
+func (f *frame) items(coll value.Value, at *site) []value.Value {
+	c := &f.t.context
+	if c.Hold(coll).IsVector() {
+		return c.Items(coll)
+	}
+	g := f.t.push(0, at)
+	items := c.Items(coll)
+	f.t.pop(g)
+	return items
+}

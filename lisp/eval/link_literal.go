@@ -1,0 +1,135 @@
+package eval
+
+import (
+	"math"
+	"math/big"
+	"slices"
+
+	"github.com/ptcc-dev/ptcc/lisp/builtin"
+	"github.com/ptcc-dev/ptcc/lisp/ir"
+	"github.com/ptcc-dev/ptcc/lisp/value"
+)
+
+// shared returns the context in which literals are made, once for all runs.
+func (l *linker) shared() *value.Context {
+	if l.literals == nil {
+		l.literals = value.NewShared()
+	}
+	return l.literals
+}
+
+func (l *linker) atom(n *ir.Node) expr {
+	var v value.Value
+	switch n.Op {
+	case ir.True, ir.False:
+		v = value.Bool(n.Op == ir.True)
+	case ir.Int:
+		v = value.Int(n.Int)
+	case ir.BigInt:
+		number, _ := new(big.Int).SetString(n.Text, 10)
+		v = l.shared().Big(number)
+	case ir.Float:
+		v = value.Float(math.Float64frombits(uint64(n.Int)))
+	case ir.String:
+		v = value.String(n.Text)
+	case ir.Keyword:
+		v = value.Keyword(n.Text)
+	case ir.Symbol:
+		v = l.shared().Symbol(n.Text)
+	case ir.Regex:
+		v = builtin.Regex(l.shared(), n.Text)
+	}
+	return constantExpr(v)
+}
+
+// constants returns the values of every step-th expression, if all are constant.
+func constants(exprs []expr, step int) ([]value.Value, bool) {
+	for i := 0; i < len(exprs); i += step {
+		if !exprs[i].isConstant {
+			return nil, false
+		}
+	}
+	values := make([]value.Value, len(exprs)/step)
+	for i := range values {
+		values[i] = exprs[i*step].constant
+	}
+	return values, true
+}
+
+func (l *linker) collection(n *ir.Node) expr {
+	s := l.fn
+	temp := s.reserve()
+	items := l.exprs(n.Kids, plainly)
+	s.next = temp
+	build := [...]func(*value.Context, []value.Value) value.Value{buildVector, buildMap, buildSet}[n.Op-ir.Vector]
+	if values, ok := constants(items, 1); ok {
+		return constantExpr(build(l.shared(), values))
+	}
+	leaf := !slices.ContainsFunc(items, func(e expr) bool { return !e.leaf })
+	if leaf {
+		temp = -1
+	}
+	if n.Op == ir.Vector {
+		return expr{leaf: leaf, run: vectorLiteral(codes(items), temp)}
+	}
+	if keys, ok := constants(items, 2); ok && n.Op == ir.Map && !l.plain {
+		if template, ok := l.shared().NewTemplate(keys); ok {
+			return expr{leaf: leaf, run: recordLiteral(template, items, temp)}
+		}
+	}
+	operands, at := codes(items), l.site(n)
+	return expr{run: func(f *frame) value.Value { return f.t.callNative(build, f.arguments(operands, at)) }}
+}
+
+func buildVector(c *value.Context, items []value.Value) value.Value { return c.Vector(items...) }
+
+func buildMap(c *value.Context, items []value.Value) value.Value {
+	m := c.Build(value.EmptyMap)
+	for i := 0; i < len(items); i += 2 {
+		m.Put(items[i], items[i+1])
+	}
+	return m.Done()
+}
+
+func buildSet(c *value.Context, items []value.Value) value.Value {
+	set := c.Build(value.EmptySet)
+	for _, item := range items {
+		set.Conj(item)
+	}
+	return set.Done()
+}
+
+// keep puts v in a temporary slot, where it counts as live memory, if there is such a slot.
+func (f *frame) keep(temp int, v value.Value) {
+	if temp >= 0 {
+		f.slots[temp] = v
+	}
+}
+
+func vectorLiteral(items []code, temp int) code {
+	return func(f *frame) value.Value {
+		vector, slots := f.t.context.NewVector(len(items))
+		f.keep(temp, vector)
+		for i, item := range items {
+			slots[i] = item(f)
+		}
+		f.keep(temp, value.Nil)
+		return vector
+	}
+}
+
+func recordLiteral(template value.Template, items []expr, temp int) code {
+	fields := make([]code, len(items)/2)
+	for i := range fields {
+		fields[i] = items[2*i+1].code()
+	}
+	return func(f *frame) value.Value {
+		record, slots := f.t.context.NewRecord(&template)
+		f.keep(temp, record)
+		for i, field := range fields {
+			slots[template.Slots[i]] = field(f)
+		}
+		f.keep(temp, value.Nil)
+		return record
+	}
+}

@@ -1,0 +1,182 @@
+package eval
+
+import (
+	"slices"
+
+	"github.com/ptcc-dev/ptcc/lisp/ir"
+	"github.com/ptcc-dev/ptcc/lisp/value"
+)
+
+// A scope is the linker's state within one clause of a function.
+type scope struct {
+	free        *[]int64 // the bindings that the function captures
+	next, slots int      // the first unused slot, and the most ever used
+	live        slotSet  // read by something that runs later
+	loops       int      // how many loops stand around the node being linked
+	nesting     int32
+	target      *recurTarget
+}
+
+// A slotSet knows the first 64 slots. The others always count as members.
+type slotSet uint64
+
+func (s slotSet) has(slot int) bool { return slot >= 64 || s&(1<<slot) != 0 }
+
+// A binding is where a local lives.
+type binding struct {
+	scope       *scope
+	slot, loops int
+}
+
+// reserve takes a slot until the caller resets scope.next.
+func (s *scope) reserve() int {
+	s.next++
+	s.slots = max(s.slots, s.next)
+	return s.next - 1
+}
+
+func (l *linker) bind(number int64) int {
+	l.bindings[number] = binding{l.fn, l.fn.reserve(), l.fn.loops}
+	return l.bindings[number].slot
+}
+
+// written notes that a slot is set here, so what it held before is not read later.
+func (s *scope) written(slot int) { s.live &^= 1 << slot }
+
+func (l *linker) local(n *ir.Node, u use) expr {
+	s, b := l.fn, l.bindings[n.Int]
+	if b.scope != s {
+		index := slices.Index(*s.free, n.Int)
+		if index < 0 {
+			index, *s.free = len(*s.free), append(*s.free, n.Int)
+		}
+		return expr{leaf: true, run: func(f *frame) value.Value { return f.closure.captured[index] }}
+	}
+	// A local from outside a loop is read again on the next round.
+	last := !s.live.has(b.slot) && b.loops == s.loops
+	s.live |= 1 << b.slot
+	return expr{isLocal: true, leaf: true, slot: b.slot, freeze: u == plainly || u == owning && !last}
+}
+
+func (l *linker) let(n *ir.Node, u use) code {
+	s := l.fn
+	binds, first := n.Kids[:len(n.Kids)-1], s.next
+	for i := range binds {
+		l.bind(binds[i].Int)
+	}
+	body := l.expr(&n.Kids[len(binds)], u).code()
+	return thenBody(first, l.initialisers(binds, first), body)
+}
+
+// initialisers links the values of bindings whose slots start at first, and gives the slots up.
+func (l *linker) initialisers(binds []ir.Node, first int) []code {
+	inits := make([]code, len(binds))
+	for i := len(binds) - 1; i >= 0; i-- {
+		l.fn.written(first + i)
+		l.fn.next = first + i
+		inits[i] = l.expr(&binds[i].Kids[0], owning).code()
+	}
+	l.fn.next = first
+	return inits
+}
+
+func thenBody(first int, inits []code, body code) code {
+	if len(inits) == 1 {
+		init := inits[0]
+		return func(f *frame) value.Value {
+			f.slots[first] = init(f)
+			return body(f)
+		}
+	}
+	return func(f *frame) value.Value {
+		for i, init := range inits {
+			f.slots[first+i] = init(f)
+		}
+		return body(f)
+	}
+}
+
+// letFn makes every closure before it fills in what they capture, which may be each other.
+func (l *linker) letFn(n *ir.Node, u use) code {
+	s := l.fn
+	binds, first := n.Kids[:len(n.Kids)-1], s.next
+	for i := range binds {
+		l.bind(binds[i].Int)
+	}
+	body := l.expr(&n.Kids[len(binds)], u).code()
+	functions, captures := make([]*function, len(binds)), make([][]code, len(binds))
+	for i := range binds {
+		functions[i], captures[i] = l.function(&binds[i].Kids[0])
+	}
+	for i := range binds {
+		s.written(first + i)
+	}
+	s.next = first
+	return func(f *frame) value.Value {
+		for i, fn := range functions {
+			f.slots[first+i] = value.Of(f.t.newClosure(fn, len(captures[i])))
+		}
+		for i := range functions {
+			f.slots[first+i].Payload().(*closure).capture(f, captures[i])
+		}
+		return body(f)
+	}
+}
+
+func (l *linker) closure(n *ir.Node) expr {
+	fn, captures := l.function(n)
+	if len(captures) == 0 {
+		return constantExpr(value.Of(&closure{function: fn}))
+	}
+	return expr{leaf: true, run: func(f *frame) value.Value {
+		c := f.t.newClosure(fn, len(captures))
+		c.capture(f, captures)
+		return value.Of(c)
+	}}
+}
+
+func (t *Thread) newClosure(fn *function, captures int) *closure {
+	base := t.context.NewFunction(captures)
+	c, slots := value.WithSlots[closure](captures)
+	c.FunctionBase, c.function, c.captured = base, fn, slots[:captures]
+	return c
+}
+
+func (c *closure) capture(f *frame, captures []code) {
+	for i, read := range captures {
+		c.captured[i] = read(f)
+	}
+}
+
+// function links a Fn, and the reads of what it captures.
+func (l *linker) function(n *ir.Node) (*function, []code) {
+	outer := l.fn
+	fn := &function{name: n.Text, clauses: make([]clause, len(n.Kids))}
+	var free []int64
+	for i := range n.Kids {
+		l.fn = &scope{free: &free}
+		fn.clauses[i] = l.clause(&n.Kids[i])
+	}
+	l.fn = outer
+	if fn.direct = fn.clauses[0]; len(fn.clauses) > 1 || fn.direct.variadic {
+		fn.direct.params = -1
+	}
+	captures := make([]code, len(free))
+	for i, number := range free {
+		captures[i] = l.local(&ir.Node{Op: ir.Local, Int: number}, plainly).code()
+	}
+	return fn, captures
+}
+
+func (l *linker) clause(n *ir.Node) clause {
+	params := n.Kids[:len(n.Kids)-1]
+	for i := range params {
+		l.bind(params[i].Int)
+	}
+	l.fn.target = new(recurTarget)
+	body := l.expr(&n.Kids[len(params)], owning).code()
+	if l.fn.target.used {
+		body = repeat(body)
+	}
+	return clause{params: len(params), variadic: n.Int == 1, slots: l.fn.slots, body: body}
+}

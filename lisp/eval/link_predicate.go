@@ -1,0 +1,112 @@
+package eval
+
+import (
+	"cmp"
+
+	"github.com/ptcc-dev/ptcc/lisp/ir"
+	"github.com/ptcc-dev/ptcc/lisp/value"
+)
+
+// orders is the set of results of a comparison that make it true.
+type orders uint8
+
+const (
+	less orders = 1 << iota
+	same
+	greater
+)
+
+func (o orders) hold(order int) bool { return o>>(order+1)&1 != 0 }
+
+// predicate links a call that gives a boolean so that no value is made of it.
+// It returns nil if n is no such call, and otherwise whether it is a leaf.
+func (l *linker) predicate(n *ir.Node) (condition test, leaf bool) {
+	b := l.callee(n)
+	switch {
+	case b == nil:
+		return nil, false
+	case len(n.Kids) == 2 && b.Name == "not":
+		operand := l.test(&n.Kids[1])
+		return func(f *frame) bool { return !operand(f) }, false
+	case len(n.Kids) == 2 && (b.Name == "nil?" || b.Name == "some?"):
+		operand, wanted := l.expr(&n.Kids[1], borrowing), b.Name == "nil?"
+		run := operand.code()
+		return func(f *frame) bool { return run(f).IsNil() == wanted }, operand.leaf
+	case len(n.Kids) == 2:
+		wanted := signOrders(b.Name)
+		if wanted == 0 {
+			return nil, false
+		}
+		operand, at := l.expr(&n.Kids[1], plainly), l.site(n)
+		run := operand.code()
+		return func(f *frame) bool {
+			v := run(f)
+			if x, ok := v.AsInt(); ok {
+				return wanted.hold(cmp.Compare(x, 0))
+			}
+			return f.general(b, at, v).Truthy()
+		}, operand.leaf
+	case len(n.Kids) == 3 && comparisonOrders(b.Name) != 0:
+		node := l.binary(b, n)
+		return comparison(node, comparisonOrders(b.Name)), node.leaf()
+	}
+	return nil, false
+}
+
+func signOrders(name string) orders {
+	switch name {
+	case "zero?":
+		return same
+	case "pos?":
+		return greater
+	case "neg?":
+		return less
+	}
+	return 0
+}
+
+func comparisonOrders(name string) orders {
+	switch name {
+	case "<":
+		return less
+	case "<=":
+		return less | same
+	case "=":
+		return same
+	case "not=":
+		return less | greater
+	case ">=":
+		return greater | same
+	case ">":
+		return greater
+	}
+	return 0
+}
+
+func comparison(n *binary, wanted orders) test {
+	isEquality := wanted == same || wanted == less|greater
+	anyOperands := func(f *frame) bool {
+		a, b := n.operands(f)
+		if x, y, ok := ints(a, b); ok {
+			return wanted.hold(cmp.Compare(x, y))
+		}
+		if isEquality {
+			return f.t.context.Equal(a, b) == (wanted == same)
+		}
+		if a.IsNumber() && b.IsNumber() {
+			order, ordered := value.CompareNumbers(a, b)
+			return ordered && wanted.hold(order)
+		}
+		return n.general(f, a, b).Truthy()
+	}
+	slot, y, ok := n.localAndInt()
+	if !ok {
+		return anyOperands
+	}
+	return func(f *frame) bool {
+		if x, isInt := f.slots[slot].AsInt(); isInt {
+			return wanted.hold(cmp.Compare(x, y))
+		}
+		return anyOperands(f)
+	}
+}

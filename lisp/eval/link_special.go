@@ -1,0 +1,129 @@
+package eval
+
+import (
+	"slices"
+
+	"github.com/ptcc-dev/ptcc/lisp/builtin"
+	"github.com/ptcc-dev/ptcc/lisp/ir"
+	"github.com/ptcc-dev/ptcc/lisp/value"
+)
+
+// specialCall links the calls that programs make most without a frame for their arguments.
+// Each handles only the commonest operands itself, and hands all others to the builtin.
+func (l *linker) specialCall(b *builtin.Builtin, n *ir.Node, u use) (expr, bool) {
+	if condition, leaf := l.predicate(n); condition != nil {
+		return expr{leaf: leaf, run: func(f *frame) value.Value { return value.Bool(condition(f)) }}, true
+	}
+	switch args := n.Kids[1:]; {
+	case len(args) == 1:
+		return l.unaryCall(b, n, u)
+	case len(args) == 2:
+		return l.binaryCall(b, n)
+	case len(args) == 0:
+	case b.Name == "nth" && args[1].Op == ir.Int && args[2].Op == ir.Nil:
+		return l.binaryCall(b, &ir.Node{Op: ir.Call, Pos: n.Pos, Kids: n.Kids[:3]})
+	case b.Name == "reduce":
+		return expr{run: l.reduce(b, n, u)}, true
+	case b.Name == "update-in" && args[1].Op == ir.Vector:
+		return expr{run: l.pathCall(b, builtin.UpdateIn, n, u)}, true
+	case b.Name == "assoc-in" && args[1].Op == ir.Vector:
+		return expr{run: l.pathCall(b, builtin.AssocIn, n, u)}, true
+	}
+	return expr{}, false
+}
+
+func (l *linker) unaryCall(b *builtin.Builtin, n *ir.Node, u use) (expr, bool) {
+	var quick func(value.Value) (value.Value, bool)
+	operandUse := borrowing
+	switch b.Name {
+	case "inc":
+		quick = func(v value.Value) (value.Value, bool) { return addInt(v, 1) }
+	case "dec":
+		quick = func(v value.Value) (value.Value, bool) { return addInt(v, -1) }
+	case "count":
+		quick = func(v value.Value) (value.Value, bool) { return value.Int(v.Len()), v.Len() > 0 }
+	case "first":
+		quick = func(v value.Value) (value.Value, bool) { return item(v, 0) }
+	case "second":
+		quick = func(v value.Value) (value.Value, bool) { return item(v, 1) }
+	case "ptc.core/as-map":
+		quick, operandUse = func(v value.Value) (value.Value, bool) { return v, !v.IsVector() }, min(u, owning)
+	case "ptc.core/as-seq":
+		quick, operandUse = func(v value.Value) (value.Value, bool) { return v, v.IsVector() }, min(u, owning)
+	default:
+		return expr{}, false
+	}
+	operand, at := l.expr(&n.Kids[1], operandUse), l.site(n)
+	run := operand.code()
+	return expr{leaf: operand.leaf, run: func(f *frame) value.Value {
+		v := run(f)
+		if result, ok := quick(v); ok {
+			return result
+		}
+		return f.general(b, at, v)
+	}}, true
+}
+
+func addInt(v value.Value, y int64) (value.Value, bool) {
+	x, isInt := v.AsInt()
+	sum, fits := value.AddInts(x, y)
+	return value.Int(sum), isInt && fits
+}
+
+func item(v value.Value, i int64) (value.Value, bool) {
+	if v.IsVector() && uint64(i) < uint64(v.Len()) {
+		return v.At(int(i)).Freeze(), true
+	}
+	return value.Nil, false
+}
+
+// general is the builtin's own answer, for operands that a special call does not handle.
+func (f *frame) general(b *builtin.Builtin, at *site, operands ...value.Value) value.Value {
+	g := f.t.push(len(operands), at)
+	for i, operand := range operands {
+		if g.slots[i] = operand; b.Traits&builtin.Borrows == 0 {
+			operand.Freeze()
+		}
+	}
+	g.native = &b.Native
+	return f.t.callNative(b.Fn, g)
+}
+
+// reduce lets an owned start stay owned, so that a reduce within a reduce edits one accumulator.
+func (l *linker) reduce(b *builtin.Builtin, n *ir.Node, u use) code {
+	var start code
+	if isPlace(&n.Kids[2], owning) {
+		start = l.expr(&n.Kids[2], owning).code()
+	}
+	source := l.source(&n.Kids[3])
+	if start == nil {
+		start = l.expr(&n.Kids[2], owning).code()
+	}
+	args, at := []code{l.expr(&n.Kids[1], plainly).code(), start}, l.site(n)
+	return func(f *frame) value.Value {
+		t, c := f.t, &f.t.context
+		g, held := f.arguments(args, at), c.Held()
+		items, from, to := source(f, at)
+		step, result, stop := g.slots[0], g.slots[1], false
+		g.native, g.slots[1] = &b.Native, value.Nil
+		result = builtin.Fold(c, step, result, items)
+		for i := from; i < to && !stop; i++ {
+			result, stop = t.Edit2(step, result, value.Int(i)).AsReduced()
+		}
+		c.Release(held)
+		if t.pop(g); u == plainly {
+			return result.Freeze()
+		}
+		return result
+	}
+}
+
+// pathCall passes a path that is written out as arguments, so that no vector is made of it.
+func (l *linker) pathCall(b *builtin.Builtin, fn func(c *value.Context, coll value.Value, path, rest []value.Value) value.Value, n *ir.Node, u use) code {
+	path := n.Kids[2].Kids
+	end := 1 + len(path)
+	args := l.operands(slices.Concat(n.Kids[1:2], path, n.Kids[3:]), owning, plainly)
+	return nativeCall(b, func(c *value.Context, args []value.Value) value.Value {
+		return fn(c, args[0], args[1:end], args[end:])
+	}, codes(args), l.site(n), u)
+}

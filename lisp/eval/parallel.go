@@ -1,0 +1,78 @@
+package eval
+
+import (
+	"context"
+	"slices"
+	"sync"
+
+	"github.com/ptcc-dev/ptcc/lisp/value"
+)
+
+// maxThreads is how many tool calls of one run may be under way at once.
+const maxThreads = 8
+
+// workers are the threads of a run beside the main one. One starts only when another
+// waits for a tool, so a pmap that calls none is a plain loop.
+type workers struct {
+	jobs    []*job
+	threads []*Thread
+	running sync.WaitGroup
+}
+
+// A job is one pmap or pcalls.
+type job struct {
+	task        func(*value.Context, int)
+	next, count int
+	owner       *Thread
+	frame       *frame // the owner's top one when it started the job
+	helped      bool
+	helpers     sync.WaitGroup
+}
+
+// Parallel implements value.Caller.
+func (t *Thread) Parallel(count int, task func(*value.Context, int)) {
+	m := t.m
+	j := &job{task: task, count: count, owner: t, frame: t.top}
+	m.jobs = append(m.jobs, j)
+	j.work(t)
+	i := len(m.jobs) - 1
+	for m.jobs[i] != j {
+		i--
+	}
+	m.jobs = slices.Delete(m.jobs, i, i+1)
+	if j.helped {
+		t.Wait(func(context.Context) { j.helpers.Wait() })
+	}
+	t.context.Step()
+}
+
+func (j *job) work(t *Thread) {
+	for j.next < j.count {
+		t.context.Step()
+		j.next++
+		j.task(&t.context, j.next-1)
+	}
+}
+
+// offerWork starts a worker on the outermost job that has tasks left, if there is room for one.
+func (m *Machine) offerWork() {
+	i := slices.IndexFunc(m.jobs, func(j *job) bool { return j.next < j.count })
+	if i < 0 || len(m.threads) == maxThreads-1 || m.ending != nil {
+		return
+	}
+	j, t := m.jobs[i], m.newThread()
+	t.origin, t.capture = j.owner.sites(j.frame), j.owner.capture
+	m.threads, j.helped = append(m.threads, t), true
+	j.helpers.Add(1)
+	m.running.Go(func() {
+		defer j.helpers.Done()
+		m.acquire()
+		defer m.release()
+		if t.guard(func() { j.work(t) }); m.ending != nil {
+			return // others may still read its frames, so it is closed with the run
+		}
+		m.threads = slices.DeleteFunc(m.threads, func(other *Thread) bool { return other == t })
+		t.close()
+		m.offerWork()
+	})
+}

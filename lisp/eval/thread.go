@@ -1,0 +1,186 @@
+package eval
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	"github.com/ptcc-dev/ptcc/lisp/diag"
+	"github.com/ptcc-dev/ptcc/lisp/value"
+)
+
+const (
+	// maxDepth bounds the Go stack. Each call counts how deep in its function it
+	// stands, so 10,000 plain recursive calls fit, and the stack stays under 128 MB.
+	maxDepth = 400_000
+	// callWeight is what a call counts beyond that, and callbackWeight a call from a builtin.
+	callWeight     = 4
+	callbackWeight = 12
+
+	keptFrames = 64
+	keptSlots  = 256
+)
+
+// A Thread evaluates on one goroutine. It is the value.Caller of its Context.
+type Thread struct {
+	context value.Context
+	m       *Machine
+	base    frame
+	top     *frame
+	// large says that the frames are too many or too big to keep for another run.
+	large   bool
+	capture *value.TextBuilder // takes the prints inside with-out-str
+	origin  []*site            // the calls that led to a worker's job
+}
+
+// A frame holds the arguments, locals and temporaries of one call. Frames stay linked for
+// reuse, so a call allocates nothing, and those in use are the roots of live memory.
+type frame struct {
+	slots   []value.Value
+	t       *Thread
+	closure *closure
+	native  *value.Native
+	site    *site
+	depth   int32
+	height  int32 // frames below this one
+	recur   bool
+	results *value.VectorBuilder // of the innermost for
+
+	below, above *frame
+}
+
+// A site is a place in the code where a call stands.
+type site struct {
+	unit   *unit
+	pos    diag.Pos
+	weight int32
+}
+
+// A unit is a program or a prelude definition.
+type unit struct{ ref string }
+
+var callback = &site{weight: callbackWeight}
+
+var threads = sync.Pool{New: func() any {
+	t := new(Thread)
+	t.context.Caller, t.base.t, t.base.site, t.top = t, t, callback, &t.base
+	return t
+}}
+
+func (m *Machine) newThread() *Thread {
+	t := threads.Get().(*Thread)
+	t.m, t.context.Budget = m, &m.budget
+	return t
+}
+
+// close drops all that t holds of its session, and keeps t for another.
+func (t *Thread) close() {
+	for t.top != &t.base {
+		t.top.results, t.top.recur = nil, false
+		t.pop(t.top)
+	}
+	if t.large {
+		t.base.above, t.large = nil, false
+	}
+	t.context.Release(0)
+	t.m, t.context.Budget, t.capture, t.origin = nil, nil, nil, nil
+	threads.Put(t)
+}
+
+func (t *Thread) push(size int, s *site) *frame {
+	below := t.top
+	f := below.above
+	if f == nil || size > cap(f.slots) {
+		f = t.grow(size)
+	}
+	f.slots, f.site, f.depth = f.slots[:size], s, below.depth+s.weight
+	t.top = f
+	if t.context.Step(); f.depth > maxDepth {
+		tooDeep()
+	}
+	return f
+}
+
+func (t *Thread) pop(f *frame) {
+	for i := len(f.slots) - 1; i >= 0; i-- {
+		f.slots[i] = value.Value{}
+	}
+	f.closure, f.native = nil, nil
+	t.top = f.below
+}
+
+func (t *Thread) grow(size int) *frame {
+	size = max(size, 4)
+	t.context.AllocValues(size + 2)
+	below := t.top
+	if below.above == nil {
+		below.above = &frame{t: t, below: below, height: below.height + 1}
+	}
+	below.above.slots = make([]value.Value, size)
+	t.large = t.large || size > keptSlots || below.height >= keptFrames
+	return below.above
+}
+
+func tooDeep() {
+	panic(diag.Errorf(diag.DepthExceeded, "calls are nested too deeply").
+		Hintf("check that the recursion has a base case; for a long run use loop with recur, or reduce"))
+}
+
+func (t *Thread) count(census *value.Census) {
+	if t.large {
+		t.top.above = nil // spare frames are not counted, so they must not be kept
+	}
+	census.AddHeld(&t.context)
+	for f := t.top; f != &t.base; f = f.below {
+		census.AddAll(f.slots[:cap(f.slots)])
+		if f.closure != nil {
+			census.Add(value.Of(f.closure))
+		}
+		if f.native != nil {
+			census.Add(value.Of(f.native))
+		}
+	}
+}
+
+// Context returns the thread's context.
+func (t *Thread) Context() *value.Context { return &t.context }
+
+// Retain counts memory that the host keeps until the run ends.
+func (t *Thread) Retain(bytes int) {
+	t.context.Alloc(bytes)
+	t.m.retained += bytes
+}
+
+// Wait runs block with the clock stopped, while other threads of the run go on.
+// Block must touch no value, and must return once ctx is done.
+func (t *Thread) Wait(block func(ctx context.Context)) {
+	m := t.m
+	if m.cancel == nil {
+		m.ctx, m.cancel = context.WithCancel(m.ctx)
+	}
+	ctx := m.ctx
+	m.offerWork()
+	m.release()
+	defer m.acquire()
+	block(ctx)
+}
+
+// Deepen implements value.Caller.
+func (t *Thread) Deepen(levels int) {
+	if f := t.top; f.native != nil {
+		if f.depth = max(f.depth, f.below.depth+2*int32(levels)); f.depth > maxDepth {
+			tooDeep()
+		}
+	}
+}
+
+// Now implements value.Caller.
+func (t *Thread) Now() time.Time {
+	t.m.requireHost("read the clock or draw random numbers")
+	return time.Now()
+}
+
+// Discover implements value.Caller.
+func (t *Thread) Discover(form string, args []value.Value) value.Value {
+	return t.m.requireHost("use "+form).Discover(&t.context, form, args)
+}
