@@ -9,6 +9,7 @@ import (
 
 	"github.com/ptcc-dev/ptcc/artifact"
 	"github.com/ptcc-dev/ptcc/lisp/builtin"
+	"github.com/ptcc-dev/ptcc/lisp/eval"
 	"github.com/ptcc-dev/ptcc/lisp/ir"
 	"github.com/ptcc-dev/ptcc/reachability"
 )
@@ -21,6 +22,7 @@ type Prelude struct {
 	artifact *artifact.Artifact
 	code     *ir.Code
 	requires func() []string
+	library  func() *eval.Library
 }
 
 // Load checks an artifact and makes it ready for sessions. It parses and analyses
@@ -41,7 +43,8 @@ func Load(data []byte) (*Prelude, error) {
 	if err := checkBuiltins(code.Builtins); err != nil {
 		return nil, err
 	}
-	return &Prelude{artifact: a, code: code, requires: sync.OnceValue(a.Requires)}, nil
+	library := sync.OnceValue(func() *eval.Library { return eval.NewLibrary(len(code.Entries), code.Definition) })
+	return &Prelude{artifact: a, code: code, requires: sync.OnceValue(a.Requires), library: library}, nil
 }
 
 // Artifact returns the prelude's hash, exports, source index and inventory. The caller must not change them.

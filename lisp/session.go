@@ -1,0 +1,196 @@
+package lisp
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"maps"
+	"slices"
+	"sync"
+
+	"github.com/ptcc-dev/ptcc/artifact"
+	"github.com/ptcc-dev/ptcc/lisp/discovery"
+	"github.com/ptcc-dev/ptcc/lisp/eval"
+	"github.com/ptcc-dev/ptcc/lisp/value"
+)
+
+// A Session is one agent's sandbox: its bindings, its last results and its ledger. It
+// is safe for concurrent use, and its methods take turns, so a Tool must not call them.
+type Session struct {
+	lock      sync.Mutex
+	config    Config
+	data      Value
+	machine   eval.Machine
+	discovery *discovery.Library
+	ledger    artifact.Ledger
+
+	// These last for one run.
+	runData Value
+	calls   []ToolCall
+}
+
+// NewSession returns a session with no bindings. It fails if the data cannot be converted or,
+// unless missing tools are allowed, if the prelude requires a tool that is not granted.
+func NewSession(config Config) (*Session, error) {
+	var err error
+	if config.Limits, err = config.Limits.orDefaults(); err != nil {
+		return nil, err
+	}
+	s := &Session{config: config}
+	var library *eval.Library
+	if p := config.Prelude; p != nil {
+		if library = p.library(); !config.AllowMissingTools {
+			if missing := s.missingTools(p.Requires()); missing != "" {
+				return nil, errors.New("the prelude requires tools that are not granted: " + missing)
+			}
+		}
+	}
+	if s.data, err = convertData(config.Data); err != nil {
+		return nil, err
+	}
+	s.config.Data = nil
+	limits := config.Limits
+	s.machine.Init((*host)(s), library, eval.Limits{Timeout: limits.Timeout, Memory: limits.Memory, PrintLength: limits.PrintLength})
+	return s, nil
+}
+
+// Run runs a program, until it ends, passes a limit or ctx is done. The error is an *Error, and
+// the Result is never nil. A run that fails changes no binding.
+func (s *Session) Run(ctx context.Context, program string) (*Result, error) {
+	return s.RunWith(ctx, program, RunOptions{})
+}
+
+// RunOptions adjust one run.
+type RunOptions struct {
+	// Data is added to the session's for this run.
+	Data map[string]any
+	// Accept sees a successful run, with all the bindings it would leave. If it
+	// returns an error, the run is undone and RunWith returns that error.
+	Accept func(*Result, []Binding) error
+	// Called is told the ref of a prelude definition each time the run uses it.
+	Called func(ref string)
+}
+
+// RunWith is Run with options.
+func (s *Session) RunWith(ctx context.Context, program string, options RunOptions) (*Result, error) {
+	result := new(Result)
+	data, err := convertData(options.Data)
+	if err != nil {
+		return result, err
+	}
+	s.lock.Lock()
+	defer s.lock.Unlock()
+	linked, err := s.prepare(program)
+	if err != nil {
+		return result, err
+	}
+	defer s.machine.Rollback()
+	s.runData = data
+	outcome := s.machine.Run(ctx, linked, options.Called)
+	result.Prints, result.ToolCalls, result.Usage.Time = outcome.Prints, s.calls, outcome.Time
+	s.runData, s.calls = Value{}, nil
+	s.record(result.ToolCalls)
+	if outcome.Fault != nil {
+		return result, failure(outcome)
+	}
+	result.Value, result.Defined = outcome.Value, s.machine.Changed()
+	if options.Accept != nil {
+		if err := options.Accept(result, s.bindings()); err != nil {
+			result.Value, result.Defined = Value{}, nil
+			return result, err
+		}
+	}
+	s.machine.Commit(outcome.Value)
+	return result, nil
+}
+
+func failure(outcome eval.Outcome) *Error {
+	e := errorOf(&outcome.Fault.Diagnostic)
+	e.Value = outcome.Value
+	for _, line := range outcome.Fault.Trace {
+		e.Trace = append(e.Trace, Frame(line))
+	}
+	return e
+}
+
+func (s *Session) record(calls []ToolCall) {
+	run := artifact.LedgerOf(calls, func(call ToolCall) bool { return call.Error != "" })
+	s.ledger.Calls += run.Calls
+	s.ledger.Errors += run.Errors
+}
+
+// Inventory returns the prelude's text for the agent's prompt, with this
+// session's ledger lines. It is empty if no export is meant for the prompt.
+func (s *Session) Inventory() string {
+	s.lock.Lock()
+	defer s.lock.Unlock()
+	if s.config.Prelude == nil {
+		return ""
+	}
+	return artifact.WithLedger(s.config.Prelude.artifact.Inventory, s.ledger)
+}
+
+// Ledger returns how many tool calls the session has made, and how many of them failed.
+func (s *Session) Ledger() (calls, errors int) {
+	s.lock.Lock()
+	defer s.lock.Unlock()
+	return s.ledger.Calls, s.ledger.Errors
+}
+
+// Lookups returns how often the session has asked for the source and
+// the doc of each ref. Heavy use of source points to a weak docstring.
+func (s *Session) Lookups() (source, doc map[string]int) {
+	s.lock.Lock()
+	defer s.lock.Unlock()
+	if s.discovery == nil {
+		return nil, nil
+	}
+	return maps.Clone(s.discovery.SourceCalls), maps.Clone(s.discovery.DocCalls)
+}
+
+// A Binding is a name that def has bound.
+type Binding struct {
+	Name string
+	// Preview is the start of the value as pr-str prints it.
+	Preview string
+	Bytes   int64 // of live memory
+}
+
+// Bindings returns the session's bindings, sorted by name.
+func (s *Session) Bindings() []Binding {
+	s.lock.Lock()
+	defer s.lock.Unlock()
+	return s.bindings()
+}
+
+func (s *Session) bindings() []Binding {
+	var all []Binding
+	for name, v := range s.machine.Bound() {
+		all = append(all, Binding{name, value.Brief(v), s.machine.Bytes(v)})
+	}
+	slices.SortFunc(all, func(a, b Binding) int { return cmp.Compare(a.Name, b.Name) })
+	return all
+}
+
+// Forget drops bindings.
+func (s *Session) Forget(names ...string) {
+	s.lock.Lock()
+	defer s.lock.Unlock()
+	for _, name := range names {
+		s.machine.Unbind(name)
+	}
+}
+
+// History returns the values of *1, *2 and *3, as far as there have been results.
+func (s *Session) History() []Value {
+	s.lock.Lock()
+	defer s.lock.Unlock()
+	return s.machine.History()
+}
+
+// ClearHistory drops the last results.
+func (s *Session) ClearHistory() {
+	s.lock.Lock()
+	defer s.lock.Unlock()
+	s.machine.ClearHistory()
+}
