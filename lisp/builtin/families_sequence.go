@@ -2,7 +2,7 @@ package builtin
 
 func sequenceFamilies() []*family {
 	return []*family{
-		&constructors, &sequenceParts, &mappings, &combiners, &groupings, &aggregates, &orderings,
+		&constructors, &sequenceParts, &mappings, &combiners, &groupings, &aggregates, &orderings, &randomChoices,
 		&transducing, &combinators, &mapReshapers, &setAlgebra, &treeWalks, &collectionTests, &transients,
 	}
 }
