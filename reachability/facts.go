@@ -15,6 +15,7 @@ type Facts[T cmp.Ordered] struct {
 	components *Components
 	setOf      []int // by component, an index in sets; sets[0] is empty
 	sets       []set[T]
+	credit     int // the copying that the graph so far has paid for
 	visit      int
 	stack      []int
 	gathered   []T
@@ -29,8 +30,12 @@ type set[T any] struct {
 	visited int
 }
 
-// alwaysFlat is the size up to which copying a set is cheaper than pointing at it.
-const alwaysFlat = 16
+const (
+	// alwaysFlat is the size up to which copying a set is cheaper than pointing at it.
+	alwaysFlat = 16
+	// creditPerStep is the copying that each fact and edge pays for, which keeps Gather linear on any graph.
+	creditPerStep = 16
+)
 
 // Gather collects the facts of every node. It calls own once for each node, and
 // copies the result, which may be in any order and may have repeats.
@@ -80,7 +85,8 @@ func (f *Facts[T]) union(items []T, parts []int) int {
 		s.atLeast, s.debt = max(s.atLeast, f.sets[part].atLeast), max(s.debt, f.sets[part].debt)
 	}
 	s.debt += len(items) + len(parts)
-	if s.atLeast > max(alwaysFlat, s.debt) {
+	f.credit += creditPerStep * (len(items) + len(parts))
+	if s.atLeast > max(alwaysFlat, s.debt) || f.credit < 0 {
 		s.items, s.parts = slices.Clone(items), slices.Clone(parts)
 	} else {
 		all := f.flatten(items, parts)
@@ -107,6 +113,7 @@ func (f *Facts[T]) flatten(items []T, parts []int) []T {
 			s.visited = f.visit
 			f.gathered = append(f.gathered, s.items...)
 			f.stack = append(f.stack, s.parts...)
+			f.credit -= len(s.items) + len(s.parts)
 		}
 	}
 	slices.Sort(f.gathered)

@@ -2,6 +2,7 @@ package reachability_test
 
 import (
 	"fmt"
+	"runtime"
 	"slices"
 	"testing"
 
@@ -131,6 +132,20 @@ func gatherAll(shape string, n int) []int {
 func TestEveryNodeOfADeepGraphHasItsOwnFact(t *testing.T) {
 	for shape := range shapes {
 		assert.Len(t, gatherAll(shape, 200_000), 200_000, shape)
+	}
+}
+
+// Whatever the length of a chain, many helpers above it must not each get a copy of its facts.
+func TestManyCallersShareOneLargeSet(t *testing.T) {
+	const callers = 1000
+	for length := 200; length < 400; length++ {
+		g := graphOf(length+callers, func(node int) []int { return []int{min(max(node, 1), length) - 1} })
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		facts := reachability.Gather(g, func(node int) []int { return []int{node} })
+		runtime.ReadMemStats(&after)
+		require.Less(t, after.TotalAlloc-before.TotalAlloc, uint64(1000*g.Len()), length)
+		require.Len(t, facts.Of(length), length+1)
 	}
 }
 
