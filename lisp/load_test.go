@@ -1,6 +1,8 @@
 package lisp_test
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -8,6 +10,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -25,7 +28,7 @@ const shopPrelude = `(ns shop "A shop.")
 (defn- log [x] (when (pos? x) (buy 0)) (tool/audit {:x x}))
 (def rates {:vat 0.25 :big 99999999999999999999 :tags #{"a" 'b}})
 (defn sum [x & more] (loop [total x [n & ns] more] (if n (recur (+ total n) ns) total)))
-(defn words [ws find] (letfn [(ok? [w] (find #"\w" w))] (for [w ws :when (ok? w)] w)))`
+(defn words [ws] (letfn [(ok? [w] (re-find #"\w" w))] (for [w ws :when (ok? w)] w)))`
 
 func artifactOf(t testing.TB, source string) []byte {
 	data, err := compiler.Compile([]compiler.Source{{Name: "test.ptc", Data: []byte(source)}}, compiler.Options{})
@@ -106,7 +109,29 @@ func FuzzLoad(f *testing.F) {
 			require.NoError(t, err)
 			require.Equal(t, want.Text, text)
 		}
+		callEveryExport(t, prelude)
 	})
+}
+
+// callEveryExport lets a call fail, but not by a fault of ours, nor reach a tool that is not required.
+func callEveryExport(t *testing.T, prelude *lisp.Prelude) {
+	tool := func(context.Context, map[string]any) (any, error) { return 1, nil }
+	session, err := lisp.NewSession(lisp.Config{
+		Prelude: prelude, Tools: map[string]lisp.Tool{"audit": tool, "erp/get": tool}, AllowMissingTools: true,
+		Limits: lisp.Limits{Timeout: 20 * time.Millisecond, Memory: 1 << 20, ToolCalls: 5},
+	})
+	require.NoError(t, err)
+	for _, e := range prelude.Artifact().Exports {
+		for _, argument := range []string{" -1", ` ["a"]`} {
+			result, err := session.Run(t.Context(), "("+e.Ref+strings.Repeat(argument, e.MinArity)+")")
+			if failure, failed := errors.AsType[*lisp.Error](err); failed {
+				require.NotEqual(t, "internal", string(failure.Code), failure.Message)
+			}
+			if slices.ContainsFunc(result.ToolCalls, func(call lisp.ToolCall) bool { return call.Name == "audit" }) {
+				require.Contains(t, prelude.Requires(), "tool:audit")
+			}
+		}
+	}
 }
 
 func BenchmarkLoad(b *testing.B) {

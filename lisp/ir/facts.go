@@ -50,13 +50,6 @@ type UpstreamCall struct {
 // ID is the call's entry in requires.
 func (c *UpstreamCall) ID() string { return UpstreamPrefix + c.Server + "/" + c.Tool }
 
-// FactsOf reads the facts of one definition. To read many, use Facts.Read.
-func FactsOf(d *Definition) Facts {
-	var f Facts
-	f.Read(d)
-	return f
-}
-
 // Read replaces f with the facts of d. It reuses f's slices, so copy what must outlive the next Read.
 func (f *Facts) Read(d *Definition) {
 	f.reset()

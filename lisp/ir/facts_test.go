@@ -84,5 +84,7 @@ func TestFactsOfTreesAndOfStoredCode(t *testing.T) {
 
 func TestRefsAreSortedAndDistinct(t *testing.T) {
 	d := ir.Definition{Body: node(ir.Call, numbered(ir.Ref, 7), node(ir.Set, numbered(ir.Ref, 2)), numbered(ir.Ref, 7))}
-	assert.Equal(t, []int{2, 7}, ir.FactsOf(&d).Refs)
+	var facts ir.Facts
+	facts.Read(&d)
+	assert.Equal(t, []int{2, 7}, facts.Refs)
 }
