@@ -11,6 +11,7 @@ func commands() []*cli.Command {
 		sourceCommand(),
 		inventoryCommand(),
 		verifyCommand(),
+		docCommand(),
 
 		// Run programs.
 

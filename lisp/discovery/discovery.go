@@ -79,7 +79,7 @@ func (l *Library) Answer(c *value.Context, form string, args []value.Value) valu
 		l.mustList(name(args[0]), false)
 		return c.String(name(args[0]))
 	case "all-ns":
-		return stringVector(c, l.Namespaces())
+		return stringVector(c, l.namespaces())
 	case "tool/servers":
 		return l.servers(c)
 	default:
@@ -114,20 +114,25 @@ func (l *Library) printSource(c *value.Context, ref string) {
 }
 
 func (l *Library) printDoc(c *value.Context, ref string) {
-	text, fault := l.Doc(ref)
-	if count(&l.DocCalls, ref, fault == nil); fault != nil {
-		panic(fault)
+	text, found := l.Doc(ref)
+	if count(&l.DocCalls, ref, found); !found {
+		panic(l.unknownRef(ref))
 	}
 	c.Print(text, true)
 }
 
 // Doc returns what the form doc prints.
-func (l *Library) Doc(ref string) (string, *diag.Diagnostic) {
+func (l *Library) Doc(ref string) (text string, found bool) {
 	t, found := l.find(ref)
-	if !found {
-		return "", l.unknownRef(ref)
+	return t.page(), found
+}
+
+// Refs returns the name of everything that has a doc.
+func (l *Library) Refs() (refs []string) {
+	for t := range l.topics() {
+		refs = append(refs, t.ref)
 	}
-	return t.page(), nil
+	return refs
 }
 
 func (l *Library) mustFind(ref string) *topic {
@@ -151,14 +156,14 @@ func (l *Library) unknownRef(ref string) *diag.Diagnostic {
 		return fault.Hintf("it is a namespace or a server: (dir '%s) lists what it has", ref)
 	}
 	symbol := ref[strings.IndexByte(ref, '/')+1:]
-	var refs, elsewhere []string
+	var elsewhere []string
 	for t := range l.topics() {
-		if refs = append(refs, t.ref); t.symbol == symbol && len(elsewhere) < 3 {
+		if t.symbol == symbol && len(elsewhere) < 3 {
 			elsewhere = append(elsewhere, t.ref)
 		}
 	}
 	if len(elsewhere) == 0 {
-		elsewhere = diag.Near(ref, slices.Values(refs))
+		elsewhere = diag.Near(ref, slices.Values(l.Refs()))
 	}
 	if fault.Hint = diag.DidYouMean(elsewhere); fault.Hint == "" {
 		fault.Hint = `search names and docs with (apropos "word")`
@@ -166,8 +171,8 @@ func (l *Library) unknownRef(ref string) *diag.Diagnostic {
 	return fault
 }
 
-// Namespaces returns the names of the prelude's namespaces and of the builtin ones, sorted.
-func (l *Library) Namespaces() []string {
+// namespaces returns the names of the prelude's namespaces and of the builtin ones, sorted.
+func (l *Library) namespaces() []string {
 	var names []string
 	for _, namespace := range l.prelude().Namespaces {
 		names = append(names, namespace.Name)
@@ -210,7 +215,7 @@ func (l *Library) mustList(namespace string, servers bool) []topic {
 	if found {
 		return topics
 	}
-	fault, known := diag.Errorf(diag.UnboundSymbol, "there is no namespace %s", shortened(namespace)), l.Namespaces()
+	fault, known := diag.Errorf(diag.UnboundSymbol, "there is no namespace %s", shortened(namespace)), l.namespaces()
 	if l.server(namespace) != nil {
 		panic(fault.Hintf("it is an upstream server: (dir '%s) lists its tools", namespace))
 	}

@@ -36,6 +36,12 @@ func (e *jsonError) Error() string {
 	if rest != "" {
 		found = fmt.Sprintf("%.20q", rest)
 	}
+	switch first, _ := utf8.DecodeRuneInString(rest); first {
+	case '“', '”', '‘', '’', '„':
+		found = "a smart quote in " + found
+	case '\u00a0', '\u202f':
+		found = "a non-breaking space in " + found
+	}
 	return fmt.Sprintf("invalid JSON at line %d, column %d: expected %s, found %s", 1+strings.Count(before, "\n"),
 		1+utf8.RuneCountInString(before[strings.LastIndexByte(before, '\n')+1:]), e.expected, found)
 }

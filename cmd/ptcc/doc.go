@@ -1,0 +1,83 @@
+package main
+
+import (
+	"fmt"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/ptcc-dev/ptcc/artifact"
+	"github.com/ptcc-dev/ptcc/cmd/ptcc/internal/frame"
+	"github.com/ptcc-dev/ptcc/cmd/ptcc/internal/prelude"
+	"github.com/ptcc-dev/ptcc/cmd/ptcc/internal/reference"
+	"github.com/ptcc-dev/ptcc/cmd/ptcc/internal/terminal"
+	"github.com/ptcc-dev/ptcc/lisp/analyze"
+	"github.com/ptcc-dev/ptcc/lisp/discovery"
+)
+
+func docCommand() *cli.Command {
+	return &cli.Command{
+		Name:      "doc",
+		Usage:     "Print one export's doc, or a Markdown reference of them all",
+		ArgsUsage: "PRELUDE [REF]",
+		Description: `With REF, prints what (doc REF) shows a model.
+
+Examples:
+  ptcc doc crm.ptca crm/get-user
+  ptcc doc preludes/ > reference.md
+  ptcc doc --builtins
+  ptcc doc --builtins group-by`,
+		Flags: []cli.Flag{
+			&cli.BoolFlag{Name: "builtins", Usage: "document the language in place of a PRELUDE"},
+			prelude.CatalogFlag(),
+		},
+		Action: printDoc,
+	}
+}
+
+func printDoc(c *cli.Context) error {
+	if c.Bool("builtins") {
+		return printLanguageDoc(c)
+	}
+	args, err := frame.Args(c, 1, 2)
+	if err != nil {
+		return err
+	}
+	data, err := prelude.Load(c, args[0])
+	if err != nil {
+		return err
+	}
+	decoded, err := artifact.Decode(data)
+	if err != nil {
+		return prelude.Refused(args[0], err)
+	}
+	if len(args) == 2 {
+		return printDocOf(c, decoded, args[1])
+	}
+	frame.Stdout(c).Print(reference.Prelude(decoded))
+	return nil
+}
+
+func printLanguageDoc(c *cli.Context) error {
+	args, err := frame.Args(c, 0, 1)
+	if err != nil {
+		return err
+	}
+	if len(args) == 1 {
+		return printDocOf(c, nil, args[0])
+	}
+	frame.Stdout(c).Print(reference.Language())
+	return nil
+}
+
+func printDocOf(c *cli.Context, decoded *artifact.Artifact, ref string) error {
+	library := discovery.Library{Artifact: decoded}
+	for form := range analyze.Forms() {
+		library.Forms = append(library.Forms, discovery.Form(form))
+	}
+	text, found := library.Doc(ref)
+	if !found {
+		return frame.Failed(fmt.Errorf("no doc available for %s%s", terminal.SafeLine(ref), prelude.SuggestRef(ref, library.Refs())))
+	}
+	frame.Stdout(c).Println(terminal.Safe(text))
+	return nil
+}
