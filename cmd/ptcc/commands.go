@@ -14,6 +14,8 @@ func commands() []*cli.Command {
 		docCommand(),
 
 		// Run programs.
+		runCommand(),
+		replCommand(),
 
 		// Check preludes.
 		fmtCommand(),

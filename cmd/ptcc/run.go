@@ -1,0 +1,67 @@
+package main
+
+import (
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/ptcc-dev/ptcc/cmd/ptcc/internal/files"
+	"github.com/ptcc-dev/ptcc/cmd/ptcc/internal/frame"
+	"github.com/ptcc-dev/ptcc/cmd/ptcc/internal/host"
+	"github.com/ptcc-dev/ptcc/lisp"
+	"github.com/ptcc-dev/ptcc/lisp/syntax"
+)
+
+func runCommand() *cli.Command {
+	return &cli.Command{
+		Name:      "run",
+		Usage:     "Run a program in the sandbox",
+		ArgsUsage: "(FILE | - | -e PROGRAM)",
+		Description: `Prints what the program prints, and then its result. A tool that the prelude needs may be
+missing until a program uses it.
+
+Examples:
+  ptcc run -e '(reduce + (range 10))'
+  ptcc run report.ptc --data orders.json --json
+  ptcc run -p crm.ptca --tools crm.tools.json -e '(crm/get-user 42)'`,
+		Flags: append([]cli.Flag{
+			&cli.StringFlag{Name: "eval", Aliases: []string{"e"}, Usage: "run `PROGRAM` in place of a file"},
+			&cli.BoolFlag{Name: "json", Usage: "print one JSON object with the result or the error, the prints and the tool calls"},
+		}, host.Flags()...),
+		Action: runProgram,
+	}
+}
+
+func runProgram(c *cli.Context) error {
+	if c.NArg() != 1 && !c.IsSet("eval") || c.NArg() != 0 && c.IsSet("eval") {
+		return frame.Usagef(c, "run needs one program: a FILE, - or -e PROGRAM")
+	}
+	config, err := host.Config(c)
+	if err != nil {
+		return err
+	}
+	name, raw := "<program>", []byte(c.String("eval"))
+	if path := c.Args().First(); c.NArg() == 1 {
+		name = files.Name(path)
+		if raw, err = files.Read(path, syntax.MaxSource); err != nil {
+			return err
+		}
+	}
+	session, err := lisp.NewSession(config)
+	if err != nil {
+		return err
+	}
+	ctx, stop := signal.NotifyContext(c.Context, os.Interrupt, syscall.SIGTERM)
+	outcome := host.Run(ctx, session, name, raw)
+	if stop(); c.Bool("json") {
+		outcome.PrintJSON(c)
+	} else {
+		outcome.Print(c)
+	}
+	if outcome.Failure != nil {
+		return frame.ErrReported
+	}
+	return nil
+}
