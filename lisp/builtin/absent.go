@@ -37,7 +37,7 @@ func Alternative(symbol string) string {
 }
 
 const (
-	noInfinity  = "Infinite and lazy sequences"
+	noInfinity  = "Infinite and lazy sequences, which include range, repeat and repeatedly without a count"
 	noMutation  = "Mutable state"
 	noThreads   = "Threads"
 	noTry       = "Exceptions"

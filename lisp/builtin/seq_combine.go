@@ -1,6 +1,8 @@
 package builtin
 
 import (
+	"slices"
+
 	"github.com/ptcc-dev/ptcc/lisp/value"
 )
 
@@ -14,26 +16,26 @@ var combiners = family{"Joining sequences", inCore, []entry{
 	{usage: "(combinations coll n)", fn: combinations, in: inNone, doc: "Every choice of n items, each in the order of coll."},
 }}
 
-// appendShare is how many times longer than what follows a vector must be for concat
-// to add to it rather than copy it, which keeps concat and into in a loop linear.
-const appendShare = 4
+// growShare is how many times longer than the rest a vector must be for concat to add
+// to it rather than copy it, which keeps concat and into in a loop linear.
+const growShare = 4
 
 // concatenate is an editing function; see Value.Freeze.
 func concatenate(c *context, args []val) val {
-	if len(args) == 0 {
-		return value.EmptyVector
+	head := optional(args, 0)
+	if !head.IsVector() {
+		head = asVector(c, head.Freeze())
 	}
-	head := asVector(c, args[0])
-	tails, added := make([][]val, 0, 4), 0
+	if len(args) == 2 && args[1].IsVector() && head.Len()*growShare <= args[1].Len() {
+		return consAll(c, c.Items(head.Freeze()), args[1])
+	}
 	c.AllocValues(len(args))
-	for _, coll := range args[1:] {
-		items := c.Items(coll)
+	tails, added := make([][]val, 0, 4), 0
+	for i := 1; i < len(args); i++ {
+		items := c.Items(args[i])
 		tails, added = append(tails, items), added+len(items)
 	}
-	switch {
-	case head.Len() == 0 && len(args) == 2 && args[1].IsVector():
-		return args[1]
-	case added*appendShare <= head.Len():
+	if added*growShare <= head.Len() {
 		for _, items := range tails {
 			head = conjAll(c, head, items)
 		}
@@ -45,6 +47,13 @@ func concatenate(c *context, args []val) val {
 		slots = slots[copy(slots, items):]
 	}
 	return joined
+}
+
+func consAll(c *context, items []val, tail val) val {
+	for _, x := range slices.Backward(items) {
+		tail = c.Cons(x, tail)
+	}
+	return tail
 }
 
 func interleave(c *context, args []val) val {

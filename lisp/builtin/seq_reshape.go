@@ -6,10 +6,7 @@ var mapReshapers = family{"Reshaping maps", inCore, []entry{
 	{usage: "(entries map)", in: inNone, doc: "The [key value] pairs of a map, in key order.",
 		fn: func(c *context, args []val) val { return c.Vec(mapArg(args[0])) }},
 	{usage: "(update-vals map f)", fn: updateVals, doc: "A map with (f value) in place of each value."},
-	{usage: "(update-keys map f)", doc: "A map with (f key) in place of each key.",
-		fn: func(c *context, args []val) val {
-			return rekey(c, keyedArg(c, args[0]), func(key val) val { return c.Call1(args[1], key) })
-		}},
+	{usage: "(update-keys map f)", fn: updateKeys, doc: "A map with (f key) in place of each key."},
 	{usage: "(rename-keys map renames)", in: inSet, doc: "A map in which each key of renames is replaced by its value there.",
 		fn: func(c *context, args []val) val { return renameKeys(c, args[0], args[1]) }},
 	{usage: "(map-invert map)", fn: mapInvert, in: inSet, doc: "A map from each value to its key."},
@@ -24,8 +21,11 @@ func keyedArg(c *context, coll val) val {
 }
 
 func updateVals(c *context, args []val) val {
+	if args[0].IsVector() {
+		return mapItems(c, []val{args[1], args[0]})
+	}
 	// Starting from the map itself keeps its keys, which then need no new index.
-	m := keyedArg(c, args[0])
+	m := mapArg(args[0])
 	updated := c.Build(m)
 	for key, x := range c.Entries(m) {
 		updated.Put(key, callOn(c, args[1], x))
@@ -33,13 +33,13 @@ func updateVals(c *context, args []val) val {
 	return updated.Done()
 }
 
-func rekey(c *context, m val, rename func(key val) val) val {
-	renamed := c.Build(value.EmptyMap)
+func updateKeys(c *context, args []val) val {
+	m := keyedArg(c, args[0])
+	updated := c.Build(value.EmptyMap)
 	for key, x := range c.Entries(m) {
-		c.Step()
-		renamed.Put(rename(key), x)
+		updated.Put(c.Call1(args[1], key), x)
 	}
-	return renamed.Done()
+	return updated.Done()
 }
 
 func renameKeys(c *context, m, renames val) val {

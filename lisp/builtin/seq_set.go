@@ -54,17 +54,17 @@ func membersWhere(c *context, like, source val, passes func(member val) bool) va
 	return kept.Done()
 }
 
+// union pours the smaller collection into the larger, whatever their kinds, as Clojure does.
 func union(c *context, args []val) val {
-	if len(args) > 0 && allOf(args, val.IsNil) {
-		return value.Nil
+	if len(args) == 0 {
+		return value.EmptySet
 	}
-	all := c.Build(asSet(c, optional(args, 0)))
-	for i := 1; i < len(args); i++ {
-		other := setArg(c, args[i])
-		if other.Len() > all.Value.Len() && !hasComparator(c, all.Value) {
+	all := c.Build(args[0])
+	for _, other := range args[1:] {
+		if other.Len() > all.Value.Len() || all.Value.IsNil() {
 			all.Value, other = other, c.Hold(all.Value.Freeze())
 		}
-		all.Value = addMembers(c, all.Value, other)
+		all.Value = pourInto(c, []val{all.Value, other})
 	}
 	return all.Take()
 }

@@ -30,17 +30,13 @@ var treeWalks = family{"Walking trees", inWalk, []entry{
 	{usage: "(stringify-keys form)", fn: stringifyKeys, doc: "Turns the keyword keys of all maps in form into their names."},
 }}
 
-// heldPerLevel turns what all running builtins hold into a depth. A function that a walk calls
-// may start another walk, and this bounds the stack that all of them take together.
-const heldPerLevel = 16
-
 // rebuild returns a collection like form with change made to each item, or else form itself.
 func rebuild(c *context, form val, depth int, change func(val) val) val {
 	if !isCollection(form) {
 		return form
 	}
 	mark := c.Held()
-	c.Nest(max(depth, mark/heldPerLevel))
+	c.Nest(depth)
 	items := c.Items(c.Hold(form))
 	rebuilt, slots := heldVector(c, len(items))
 	unchanged := true
@@ -77,19 +73,23 @@ func substitution(c *context, replacements val) func(val) val {
 }
 
 // rekeyAll renames the keys of every map in form.
-func rekeyAll(c *context, form val, rename func(key val) val) val {
-	return postwalk(c, form, 0, func(x val) val {
-		if x.Kind() != value.KindMap {
-			return x
-		}
-		return rekey(c, x, rename)
-	})
+func rekeyAll(c *context, form val, depth int, rename func(key val) val) val {
+	inside := func(x val) val { return rekeyAll(c, x, depth+1, rename) }
+	if form.Kind() != value.KindMap {
+		return rebuild(c, form, depth, inside)
+	}
+	c.Nest(depth)
+	renamed := c.Build(value.EmptyMap)
+	for key, x := range c.Entries(form) {
+		renamed.Put(rename(inside(key)), inside(x))
+	}
+	return renamed.Done()
 }
 
 func keywordizeKeys(c *context, args []val) val {
 	// Rows repeat their keys, and so can share the keywords.
 	made := c.Build(value.EmptyMap)
-	return rekeyAll(c, args[0], func(key val) val {
+	return rekeyAll(c, args[0], 0, func(key val) val {
 		name, ok := key.AsString()
 		if !ok {
 			return key
@@ -104,7 +104,7 @@ func keywordizeKeys(c *context, args []val) val {
 }
 
 func stringifyKeys(c *context, args []val) val {
-	return rekeyAll(c, args[0], func(key val) val {
+	return rekeyAll(c, args[0], 0, func(key val) val {
 		name, ok := key.AsKeyword()
 		if !ok {
 			return key
