@@ -82,7 +82,7 @@ func (s *specifier) read(template string) {
 const formatFlags = "-0+,(# <"
 
 func leadingNumber(s string) (n int, rest string) {
-	for ; s != "" && '0' <= s[0] && s[0] <= '9'; s = s[1:] {
+	for ; s != "" && isDecimalDigit(s[0]); s = s[1:] {
 		n = min(n*10+int(s[0]-'0'), math.MaxInt32)
 	}
 	return n, s

@@ -21,6 +21,8 @@ const (
 	maxBacktrackSlots = 2 << 20
 )
 
+var groupsInOrder = syntax.ParseOptions{MaintainCaptureOrder: true}
+
 // A regex is the value of #"..." or of re-pattern.
 type regex struct {
 	value.ObjectBase
@@ -32,12 +34,8 @@ type matcher struct {
 	source string
 	groups int      // how many capture
 	names  []string // of the groups, from group 0; nil if none has a name
-	// The commonest patterns need no engine: plain text, and one or more members of a set.
-	plain     string
-	isPlain   bool
-	run       *runOfSet
-	anywhere  func() *regexp2.Regexp // compiles on first use
-	wholeOnly func() *regexp2.Regexp
+	// Each compiles on first use; wholeOnly matches only all of a subject.
+	anywhere, wholeOnly func() searcher
 }
 
 // CheckRegex reports what is wrong with a pattern, without compiling it.
@@ -50,9 +48,12 @@ func parsePattern(pattern string) (*syntax.RegexTree, error) {
 	if len(pattern) > maxPatternBytes {
 		return nil, fmt.Errorf("the pattern is longer than %d bytes", maxPatternBytes)
 	}
-	tree, err := syntax.Parse(fromJavaSyntax(pattern), syntax.ParseOptions{MaintainCaptureOrder: true})
+	tree, err := syntax.Parse(fromJavaSyntax(pattern), groupsInOrder)
 	if bad, ok := errors.AsType[*syntax.Error](err); ok {
 		return nil, fmt.Errorf(string(bad.Code), bad.Args...)
+	}
+	if err == nil && len(tree.Caps) < tree.Captop {
+		return nil, errors.New("the name of a group must start with a letter")
 	}
 	return tree, err
 }
@@ -69,34 +70,23 @@ func newMatcher(pattern string) *matcher {
 	}
 	m := &matcher{source: strings.Clone(pattern), groups: len(tree.Caps) - 1, names: tree.Caplist}
 	m.anywhere, m.wholeOnly = m.compileLater("", ""), m.compileLater(`\A(?:`, `)\z`)
-	if only := tree.Root.Children[0]; m.groups == 0 && only.Options&syntax.IgnoreCase == 0 {
-		switch only.T {
-		case syntax.NtEmpty:
-			m.isPlain = true
-		case syntax.NtOne:
-			m.plain, m.isPlain = string(only.Ch), true
-		case syntax.NtMulti:
-			m.plain, m.isPlain = string(only.Str), true
-		case syntax.NtSet:
-			m.run = newRunOfSet(only.Set, 1)
-		case syntax.NtSetloop, syntax.NtSetloopatomic:
-			if only.M == 1 {
-				m.run = newRunOfSet(only.Set, only.N)
-			}
-		}
-	}
 	return m
 }
 
-func (m *matcher) compileLater(before, after string) func() *regexp2.Regexp {
-	return sync.OnceValue(func() *regexp2.Regexp {
-		engine, err := regexp2.Compile(before+fromJavaSyntax(m.source)+after,
-			regexp2.OptionMaintainCaptureOrder(), regexp2.OptionMaxBacktrackingStackSize(maxBacktrackSlots))
+func (m *matcher) compileLater(before, after string) func() searcher {
+	return sync.OnceValue(func() searcher {
+		pattern := before + fromJavaSyntax(m.source) + after
+		if tree, err := syntax.Parse(pattern, groupsInOrder); err == nil {
+			if straight := newStraightPattern(tree); straight != nil {
+				return searcher{straight: straight}
+			}
+		}
+		engine, err := regexp2.Compile(pattern, regexp2.OptionMaintainCaptureOrder(), regexp2.OptionMaxBacktrackingStackSize(maxBacktrackSlots))
 		if err != nil {
 			panic(badRegex(m.source, err))
 		}
 		engine.MatchTimeout = untilNextTick
-		return engine
+		return searcher{engine: engine}
 	})
 }
 

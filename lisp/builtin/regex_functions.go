@@ -27,8 +27,7 @@ var regexes = family{"Regular expressions", inCore | inRegex, []entry{
 		doc: "The text of a group of the first match, or nil. The group is 1 unless given; 0 is the whole match."},
 	{usage: "(extract-int pattern s) (extract-int pattern s group) (extract-int pattern s group default)", fn: extractInt, in: inString,
 		doc: "What extract finds, as an integer; default, or nil, if it finds none."},
-	{usage: "(re-quote-replacement s)", in: inString, doc: `Escapes $ and \ so that replace puts s in as it is.`,
-		fn: func(c *context, args []val) val { return backslashed(c, args[0], `$\`) }},
+	{usage: "(re-quote-replacement s)", fn: quoteReplacement, in: inString, doc: `Escapes $ and \ so that replace puts s in as it is.`},
 	{usage: "(Pattern/quote s)", doc: "A pattern that matches exactly s.",
 		fn: func(c *context, args []val) val {
 			text := c.BuildText()
@@ -51,7 +50,7 @@ func reFind(c *context, args []val) (found val) {
 }
 
 func matchWhole(c *context, pattern *matcher, subject val) (found val) {
-	search(c, pattern.wholeOnly(), stringArg(subject), func(m match) bool {
+	pattern.wholeOnly().each(c, stringArg(subject), func(m match) bool {
 		found = m.value(c, subject)
 		return false
 	})
@@ -89,16 +88,19 @@ func extractInt(c *context, args []val) val {
 	if n, err := strconv.ParseInt(digits, 10, 64); err == nil {
 		return value.Int(n)
 	}
+	if n, ok := readBigInteger(c, digits); ok {
+		return n
+	}
 	return optional(args, 3)
 }
 
-func backslashed(c *context, v val, special string) val {
+func quoteReplacement(c *context, args []val) val {
 	text := c.BuildText()
-	for _, r := range stringArg(v) {
-		if strings.ContainsRune(special, r) {
+	for _, b := range []byte(stringArg(args[0])) {
+		if text.Grow(2); b == '$' || b == '\\' {
 			text.Add(`\`)
 		}
-		text.AddRune(r)
+		text.Bytes = append(text.Bytes, b)
 	}
 	return text.Done()
 }
@@ -116,7 +118,7 @@ func (m *matcher) expand(text *value.TextBuilder, template, subject string, foun
 		case template[at] == '\\':
 			text.Add(template[at+1 : at+2])
 			template = template[at+2:]
-		case next == '{' || '0' <= next && next <= '9':
+		case next == '{' || isDecimalDigit(next):
 			var n int
 			n, template = m.readGroup(template[at+1:])
 			if group := found.group(n); group.from >= 0 {
@@ -138,7 +140,7 @@ func (m *matcher) readGroup(s string) (n int, rest string) {
 		}
 		return n, rest
 	}
-	for rest = s; rest != "" && '0' <= rest[0] && rest[0] <= '9' && n*10+int(rest[0]-'0') <= m.groups; rest = rest[1:] {
+	for rest = s; rest != "" && isDecimalDigit(rest[0]) && n*10+int(rest[0]-'0') <= m.groups; rest = rest[1:] {
 		n = n*10 + int(rest[0]-'0')
 	}
 	if len(rest) == len(s) {

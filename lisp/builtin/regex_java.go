@@ -16,9 +16,10 @@ import (
 func fromJavaSyntax(pattern string) string {
 	var out strings.Builder
 	out.Grow(len(pattern))
-	commented := []bool{false} // whether (?x) is on, for each open group
+	open := make([]regexModes, 1, 8) // one for each open group
+	setDepth := maxSetDepth
 	for rest := pattern; rest != ""; {
-		piece, size, top := rest[:1], 1, len(commented)-1
+		piece, size, top := rest[:1], 1, len(open)-1
 		switch rest[0] {
 		case '\\':
 			var members bool
@@ -26,23 +27,27 @@ func fromJavaSyntax(pattern string) string {
 				piece = "[" + piece + "]"
 			}
 		case '[':
-			// A [ that opens no complete inner set stands for itself, as in PCRE.
-			if piece, size = javaSet(rest, maxSetDepth); size == 0 {
-				piece, size = javaSet(rest, 0)
+			// Where inner sets do not close, a [ in a set stands for itself, as in PCRE.
+			if piece, size = javaSet(rest, setDepth); size == 0 {
+				setDepth = 0
+				piece, size = javaSet(rest, setDepth)
 			}
 			if size == 0 {
 				piece, size = rest, len(rest)
 			}
 		case '(':
-			commented = append(commented, commented[top])
-			piece, size = javaGroup(rest, &commented[top+1])
-			if strings.HasSuffix(piece, ")") {
-				commented = append(commented[:top], commented[top+1])
+			open = append(open, open[top])
+			if piece, size = javaGroup(rest, &open[top+1]); strings.HasSuffix(piece, ")") {
+				open = append(open[:top], open[top+1])
 			}
 		case ')':
-			commented = commented[:max(top, 1)]
+			open = open[:max(top, 1)]
+		case '^':
+			if open[top].multiline {
+				piece = `^(?!(?<=\n)\z)` // a final newline starts no line
+			}
 		case '#':
-			if commented[top] {
+			if open[top].comments {
 				comment, _, _ := strings.Cut(rest, "\n")
 				piece, size = "", len(comment)
 			}
@@ -53,26 +58,34 @@ func fromJavaSyntax(pattern string) string {
 	return out.String()
 }
 
+// regexModes are the flags that bear on the rewriting: x and m.
+type regexModes struct{ comments, multiline bool }
+
 // javaGroup rewrites the opening of a group, or a whole (?flags).
-func javaGroup(s string, commented *bool) (piece string, size int) {
+func javaGroup(s string, modes *regexModes) (piece string, size int) {
 	if strings.HasPrefix(s, "(?P<") {
 		return "(?<", len("(?P<")
 	}
 	after, special := strings.CutPrefix(s, "(?")
 	rest := strings.TrimLeft(after, "imsxduU-")
-	if !special || rest == after || rest == "" || rest[0] != ')' && rest[0] != ':' {
+	if !special || len(rest) == len(after) || rest == "" || rest[0] != ')' && rest[0] != ':' {
 		return "(", 1
 	}
-	flags := after[:len(after)-len(rest)]
-	if on, _, _ := strings.Cut(flags, "-"); strings.Contains(flags, "x") {
-		*commented = strings.Contains(on, "x")
+	kept, on := []byte("(?-n+"), true // n is off anyway, and keeps the list from being empty
+	for _, flag := range []byte(after[:len(after)-len(rest)]) {
+		switch flag {
+		case 'd', 'u', 'U':
+			continue // Unix lines and Unicode rules are always on
+		case '-':
+			on = false
+		case 'x':
+			modes.comments = on
+		case 'm':
+			modes.multiline = on
+		}
+		kept = append(kept, flag)
 	}
-	// Unicode rules and Unix lines are always on.
-	flags = strings.NewReplacer("d", "", "u", "", "U", "").Replace(flags)
-	if flags = strings.TrimSuffix(flags, "-"); flags == "" {
-		flags = "-n" // changes nothing, where no flag at all would be an error
-	}
-	return "(?" + flags + rest[:1], len(s) - len(rest) + 1
+	return string(append(kept, rest[0])), len(s) - len(rest) + 1
 }
 
 // javaEscape rewrites the escape that s starts with, to an atom or to the members of a set.

@@ -2,9 +2,8 @@ package builtin
 
 import (
 	"strings"
-	"unicode/utf8"
 
-	"github.com/dlclark/regexp2/v2/syntax"
+	"github.com/dlclark/regexp2/v2"
 
 	"github.com/ptcc-dev/ptcc/lisp/value"
 )
@@ -76,13 +75,20 @@ func (n needle) each(c *context, s string, yield func(match) bool) {
 
 // each yields the matches in s from left to right, until yield returns false.
 func (m *matcher) each(c *context, s string, yield func(match) bool) {
-	switch {
-	case m.isPlain:
-		eachPlain(c, m.plain, s, yield)
-	case m.run != nil:
-		m.run.each(c, s, yield)
-	default:
-		search(c, m.anywhere(), s, yield)
+	m.anywhere().each(c, s, yield)
+}
+
+// A searcher is a compiled pattern: a straight one, or else one for the engine.
+type searcher struct {
+	straight *straightPattern
+	engine   *regexp2.Regexp
+}
+
+func (p searcher) each(c *context, s string, yield func(match) bool) {
+	if p.straight != nil {
+		p.straight.each(c, s, yield)
+	} else {
+		search(c, p.engine, s, yield)
 	}
 }
 
@@ -99,51 +105,4 @@ func eachPlain(c *context, plain, s string, yield func(match) bool) {
 			at += value.CharacterBytes(s[at:])
 		}
 	}
-}
-
-// A runOfSet is a pattern such as \s+ or [^a-z], which never backtracks.
-type runOfSet struct {
-	ascii   [utf8.RuneSelf]bool
-	set     *syntax.CharSet
-	longest int
-}
-
-func newRunOfSet(set *syntax.CharSet, longest int) *runOfSet {
-	r := &runOfSet{set: set, longest: longest}
-	for b := range r.ascii {
-		r.ascii[b] = set.Contains(rune(b))
-	}
-	return r
-}
-
-func (r *runOfSet) each(c *context, s string, yield func(match) bool) {
-	for at := 0; ; {
-		from := r.skip(c, s, at, false, len(s))
-		if from == len(s) {
-			return
-		}
-		if at = r.skip(c, s, from, true, r.longest); !yield(match{span: span{from, at}}) {
-			return
-		}
-	}
-}
-
-// skip returns the offset after at most so many members, or so many others.
-func (r *runOfSet) skip(c *context, s string, at int, members bool, most int) int {
-	for c.Step(); at < len(s) && most > 0; most-- {
-		if b := s[at]; b < utf8.RuneSelf {
-			if r.ascii[b] != members {
-				break
-			}
-			at++
-			continue
-		}
-		c.Step()
-		code, size := utf8.DecodeRuneInString(s[at:])
-		if r.set.Contains(code) != members {
-			break
-		}
-		at += size
-	}
-	return at
 }

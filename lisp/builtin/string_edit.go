@@ -12,8 +12,8 @@ var stringEdits = family{"Changing strings", inString, []entry{
 		doc: "The parts of s between the matches of a regex or a string. Empty parts at the end are dropped, unless there is a limit on the number of parts; -1 keeps all.",
 		fn:  func(c *context, args []val) val { return splitText(c, args[0], needleArg(args[1]), limitArg(args)) }},
 	{usage: "(split-lines s)", fn: splitLines, doc: `The lines of s, which end with \n or \r\n, without empty ones at the end.`},
-	{usage: "(replace replacements coll) (replace s match replacement)", fn: replace, in: inCore | inString,
-		doc: "Replaces each match of a string or a regex in s. For a regex, the replacement may name groups as $1 or ${name}, or be a function of the match. With two arguments, replaces each item that is a key of replacements."},
+	{usage: "(replace replacements) (replace replacements coll) (replace s match replacement)", fn: replace, in: inCore | inString,
+		doc: "Replaces each match of a string or a regex in s. For a regex, the replacement may name groups as $1 or ${name}, or be a function of the match. Given a map, replaces each item of coll that is one of its keys."},
 	{usage: "(replace-first s match replacement)", doc: "As replace, for the first match only.",
 		fn: func(c *context, args []val) val { return replaceText(c, args[0], needleArg(args[1]), args[2], false) }},
 	{usage: "(escape s replacements)", fn: escapeText, doc: "Replaces each character of s for which a map or a function gives a value."},
@@ -70,21 +70,16 @@ func splitText(c *context, subject val, separator needle, limit int) val {
 
 func splitLines(c *context, args []val) val {
 	s := stringArg(args[0])
+	if s == "" {
+		return c.Vector(args[0])
+	}
 	for strings.HasSuffix(s, "\n") {
 		s = withoutLineEnd(s)
 	}
-	if s == "" && stringArg(args[0]) == "" {
-		return c.Vector(args[0])
-	}
-	return linesOf(c, args[0], s)
-}
-
-// linesOf returns the lines of s, which subject starts with.
-func linesOf(c *context, subject val, s string) val {
 	lines, at := c.BuildVector(), 0
 	lines.Grow(strings.Count(s, "\n") + 1)
 	for line := range strings.Lines(s) {
-		lines.Add(c.Substring(subject, at, at+len(withoutLineEnd(line))))
+		lines.Add(c.Substring(args[0], at, at+len(withoutLineEnd(line))))
 		at += len(line)
 	}
 	return lines.Done()
@@ -104,13 +99,9 @@ func replace(c *context, args []val) val {
 	if args[0].Kind() == value.KindString {
 		panic(value.Expected("a map of replacements", args[0]).Hintf("for a string, write (replace s match replacement)"))
 	}
-	items := c.Items(args[1])
-	replaced, slots := c.NewVector(len(items))
-	for i, item := range items {
-		c.Step()
-		slots[i] = replacementFor(c, args[0], item)
-	}
-	return replaced
+	return process{step: func(c *context, s *stage, result, x val) val {
+		return s.emit(c, result, replacementFor(c, s.argument(), x))
+	}}.run(c, args[0], args[1:])
 }
 
 func replacementFor(c *context, replacements, item val) val {
