@@ -1,0 +1,115 @@
+package eval_test
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"strings"
+)
+
+// A generator writes programs that edit, alias, capture and read collections in
+// every order, since that is where a wrong claim of ownership would show.
+type generator struct {
+	*rand.Rand
+	locals map[byte][]string // by sort
+	count  int
+}
+
+// In a template, a capital stands for an expression of one sort: M a state map with a vector :v, a set
+// :s, a map of counts :c and maps under other keys; V a vector; S a set; C a map of counts; I an
+// integer; A anything; B a test; K a key. "$M" binds a new local of that sort for the rest of the template, "%M"
+// does so after the next expression, and "@" names the latest local again.
+var templates = map[byte][]string{
+	'M': {
+		"(assoc M K M)", "(assoc M :n I :any A)", "(assoc M :v V)", "(assoc M :s S)", "(assoc M :c C)", "(dissoc M K)",
+		"(update M :v conj A)", "(update M :s conj I)", "(update-in M [:c I] (fnil inc 0))", "(assoc-in M [K K :n] I)",
+		"(update-in M [K :v] (fnil conj []) A)", "(update M K (fn [$M] M))", "(update M :v (fn [$V] V))", "(update M :c (fn [$C] C))",
+		"(merge M {:n I})", "(merge M M)", "(K M)", "(get M K)", "(get-in M [K K])", "{:v V :s S :c C}", "(tweak M I)", "(swap-in I M)",
+		"(reduce (fn [$M $I] M) m0 (range 3))", "(let [%M M] (reduce (fn [$M $I] M) @ [1 2]))",
+		"(loop [%M M round 0] (if (< round 3) (recur M (inc round)) M))",
+		"(loop [%M M %M M round 0] (if (< round 2) (recur M M (inc round)) M))",
+		"(let [{$V :v $C :c :as $M} m0] M)", "(let [%M M {:keys [n]} @] M)", "(last (reductions (fn [$M $I] M) m0 [1 2 3]))",
+	},
+	'V': {
+		"(conj V A)", "(conj V I I)", "(vec (pop V))", "(assoc (conj V 0) 0 A)", "(update (conj V 0) 0 (fn [$A] A))", "(into V V)", "(cons A V)",
+		"(rest V)", "(vec (:v M))", "(:v M)", "[A A]", "(for [$I [1 2]] A)", "(map (fn [$I] A) [1 2])", "(vec (vals C))",
+		"(reduce (fn [$V $I] V) v0 (range 3))", "(loop [%V V round 0] (if (< round 3) (recur V (inc round)) V))",
+	},
+	'S': {"(conj (or S #{}) I)", "(disj S I)", "(into (or S #{}) [I I])", "(let [%M M] (set (:s @)))", "(reduce (fn [$S $I] S) s0 [1 2 3])"},
+	'C': {"(assoc C I I)", "(update C I (fnil + 0) I)", "(dissoc C I)", "(:c M)", "(merge-with + C C)", "(reduce (fn [$C $I] C) c0 (range 3))"},
+	'I': {"(count V)", "(count S)", "(get C I 0)", "(count (:c M))", "(:n M 0)", "(+ I I)", "(mod I 7)", "(- I 1)", "(max I I)", "(* I 2)", "(inc I)"},
+	'A': {"M", "V", "S", "C", "I", "(peek V)", "(first V)", "(nth V I nil)", "(let [%M M later (fn [] @)] [M (later)])", "(def saved M)", "saved"},
+	'B': {"(contains? S I)", "(contains? (:c M) I)", "(= M M)", "(< I I)", "(nil? A)", "(empty? V)", "(not B)", "(and B B)", "(or B B)", "M"},
+}
+
+// anySort are templates for every sort, which X stands for.
+var anySort = []string{
+	"(if B X X)", "(let [%X X] X)", "(let [%M M] X)", "(let [%V V %C C] X)", "(do (println A) X)", "(or X X)", "((fn [$X] X) x0)",
+}
+
+const prologue = `
+(def m0 {:v [1] :s #{1} :c {1 1}}) (def v0 (vec (range 40))) (def s0 (set (range 40))) (def c0 (zipmap (range 40) (range 40)))
+(def i0 3) (def a0 nil) (def b0 true) (def saved nil)
+(defn tweak [m i] (assoc-in m [:c i] i))
+(defn swap-in [i m] (if (odd? i) m (assoc m :a m)))`
+
+func generateProgram(seed uint64) string {
+	g := &generator{Rand: rand.New(rand.NewPCG(seed, seed)), locals: map[byte][]string{}}
+	program := g.expand("(let [%M M %V V %C C %S S] [A M V C S])", 'A', 5)
+	if g.IntN(4) == 0 {
+		program = "(do " + program + " (fail :halfway))"
+	}
+	return program
+}
+
+func (g *generator) pick(from []string) string { return from[g.IntN(len(from))] }
+
+func (g *generator) expression(sort byte, depth int) string {
+	if sort == 'K' {
+		return g.pick([]string{":a", ":b"})
+	}
+	if depth > 0 && g.IntN(5) > 0 {
+		if g.IntN(5) == 0 {
+			return g.expand(g.pick(anySort), sort, depth-1)
+		}
+		return g.expand(g.pick(templates[sort]), sort, depth-1)
+	}
+	if locals := g.locals[sort]; len(locals) > 0 && g.IntN(8) > 0 {
+		return g.pick(locals[max(0, len(locals)-2):])
+	}
+	if sort == 'I' {
+		return fmt.Sprint(g.IntN(45))
+	}
+	return strings.ToLower(string(sort)) + "0"
+}
+
+func (g *generator) expand(template string, sort byte, depth int) string {
+	template = strings.NewReplacer("X", string(sort), "x0", strings.ToLower(string(sort))+"0").Replace(template)
+	var out strings.Builder
+	var latest string
+	var pending func()
+	for i := 0; i < len(template); i++ {
+		switch c := template[i]; {
+		case c == '$' || c == '%':
+			i++
+			g.count++
+			bound, name := template[i], fmt.Sprint("x", g.count)
+			defer func(outer []string) { g.locals[bound] = outer }(g.locals[bound])
+			if pending = func() { g.locals[bound], pending = append(g.locals[bound], name), nil }; c == '$' {
+				pending()
+			} else {
+				latest = name
+			}
+			out.WriteString(name)
+		case c == '@':
+			out.WriteString(latest)
+		case c >= 'A' && c <= 'Z':
+			out.WriteString(g.expression(c, depth))
+			if pending != nil {
+				pending()
+			}
+		default:
+			out.WriteByte(c)
+		}
+	}
+	return out.String()
+}
