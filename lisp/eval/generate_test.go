@@ -32,6 +32,7 @@ var templates = map[byte][]string{
 	'V': {
 		"(conj V A)", "(conj V I I)", "(vec (pop V))", "(assoc (conj V 0) 0 A)", "(update (conj V 0) 0 (fn [$A] A))", "(into V V)", "(cons A V)",
 		"(rest V)", "(vec (:v M))", "(:v M)", "[A A]", "(for [$I [1 2]] A)", "(map (fn [$I] A) [1 2])", "(vec (vals C))",
+		"(let [%C (assoc C 0 0)] (for [key [-1 -2]] (count (assoc @ key I))))", "(let [%C (assoc C 0 0)] (loop [n [] round 0] (if (< round 3) (recur (conj n (count (assoc @ (- round 9) I))) (inc round)) n)))",
 		"(reduce (fn [$V $I] V) v0 (range 3))", "(loop [%V V round 0] (if (< round 3) (recur V (inc round)) V))",
 	},
 	'S': {"(conj (or S #{}) I)", "(disj S I)", "(into (or S #{}) [I I])", "(let [%M M] (set (:s @)))", "(reduce (fn [$S $I] S) s0 [1 2 3])"},
