@@ -16,6 +16,7 @@ func commands() []*cli.Command {
 		// Run programs.
 		runCommand(),
 		replCommand(),
+		testCommand(),
 
 		// Check preludes.
 		fmtCommand(),

@@ -10,8 +10,6 @@ import (
 	"github.com/ptcc-dev/ptcc/cmd/ptcc/internal/prelude"
 	"github.com/ptcc-dev/ptcc/cmd/ptcc/internal/reference"
 	"github.com/ptcc-dev/ptcc/cmd/ptcc/internal/terminal"
-	"github.com/ptcc-dev/ptcc/lisp/analyze"
-	"github.com/ptcc-dev/ptcc/lisp/discovery"
 )
 
 func docCommand() *cli.Command {
@@ -70,10 +68,7 @@ func printLanguageDoc(c *cli.Context) error {
 }
 
 func printDocOf(c *cli.Context, decoded *artifact.Artifact, ref string) error {
-	library := discovery.Library{Artifact: decoded}
-	for form := range analyze.Forms() {
-		library.Forms = append(library.Forms, discovery.Form(form))
-	}
+	library := reference.Library(decoded)
 	text, found := library.Doc(ref)
 	if !found {
 		return frame.Failed(fmt.Errorf("no doc available for %s%s", terminal.SafeLine(ref), prelude.SuggestRef(ref, library.Refs())))

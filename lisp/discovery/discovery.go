@@ -155,6 +155,9 @@ func (l *Library) unknownRef(ref string) *diag.Diagnostic {
 	if _, isNamespace := l.list(ref, true); isNamespace {
 		return fault.Hintf("it is a namespace or a server: (dir '%s) lists what it has", ref)
 	}
+	if instead := builtin.Alternative(shortened(ref)); instead != "" {
+		return fault.Hintf("%s", instead)
+	}
 	symbol := ref[strings.IndexByte(ref, '/')+1:]
 	var elsewhere []string
 	for t := range l.topics() {

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"iter"
+	"slices"
 	"strings"
 
 	"github.com/ptcc-dev/ptcc/artifact"
@@ -71,6 +72,16 @@ func Builtins() iter.Seq[*builtin.Builtin] {
 	}
 }
 
+// toolForms are the two names under tool/ that the language itself provides.
+var toolForms = [...]Form{
+	{"tool/call", `(tool/call {:server "s" :tool "t" :args {...}}) (tool/call 's/t {...})`,
+		"Calls a tool of an upstream server. Gives {:ok true :value v :value_kind k} or {:ok false :reason r :message m}."},
+	{"tool/servers", "(tool/servers)", "A map for each upstream server, with its name, description and tool_count; (dir 'name) lists its tools."},
+}
+
+// AllForms returns the library's special forms, and the forms that reach upstream servers.
+func (l *Library) AllForms() []Form { return slices.Concat(l.Forms, toolForms[:]) }
+
 func (l *Library) prelude() *artifact.Artifact {
 	if l.Artifact == nil {
 		return new(artifact.Artifact)
@@ -95,7 +106,7 @@ func (l *Library) find(ref string) (topic, bool) {
 	if b, ok := builtin.Lookup(ref); ok {
 		return builtinTopic(b), true
 	}
-	for _, f := range l.Forms {
+	for _, f := range l.AllForms() {
 		if f.Name == strings.TrimPrefix(ref, "clojure.core/") {
 			return formTopic(f), true
 		}
@@ -126,7 +137,7 @@ func (l *Library) topics() iter.Seq[topic] {
 				}
 			}
 		}
-		for _, f := range l.Forms {
+		for _, f := range l.AllForms() {
 			if !yield(formTopic(f)) {
 				return
 			}

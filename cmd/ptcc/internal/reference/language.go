@@ -5,8 +5,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ptcc-dev/ptcc/artifact"
 	"github.com/ptcc-dev/ptcc/cmd/ptcc/internal/markdown"
 	"github.com/ptcc-dev/ptcc/lisp/analyze"
+	"github.com/ptcc-dev/ptcc/lisp/builtin"
 	"github.com/ptcc-dev/ptcc/lisp/discovery"
 )
 
@@ -15,11 +17,20 @@ const languageIntro = "# Functions\n\nEvery special form and builtin of PTC-Lisp
 	"A name with no namespace can also be written under the ones in the last column. `str`, `set`, `walk` and `math` are\n" +
 	"short for `clojure.string`, `clojure.set`, `clojure.walk` and `clojure.math`.\n"
 
+// Library returns what a session with that prelude, which may be nil, can discover.
+func Library(prelude *artifact.Artifact) *discovery.Library {
+	library := &discovery.Library{Artifact: prelude}
+	for form := range analyze.Forms() {
+		library.Forms = append(library.Forms, discovery.Form(form))
+	}
+	return library
+}
+
 // Language lists the special forms, the builtins by family, and the names of Clojure that are left out.
 func Language() string {
 	var page strings.Builder
 	page.WriteString(languageIntro + "\n## Special forms\n\n| Form | Does |\n|---|---|\n")
-	for form := range analyze.Forms() {
+	for _, form := range Library(nil).AllForms() {
 		writeRow(&page, markdown.Code(form.Usage), prose(form.Doc))
 	}
 	family := ""
@@ -30,6 +41,15 @@ func Language() string {
 		}
 		namespaces := slices.DeleteFunc(b.Namespaces(), func(name string) bool { return strings.HasPrefix(b.Name, name+"/") })
 		writeRow(&page, markdown.Code(b.Usage), prose(b.Doc), strings.ReplaceAll(strings.Join(namespaces, ", "), "clojure.", ""))
+	}
+	page.WriteString("\n## Left out\n\nThese names of Clojure are refused, with a hint that says what to write.\n")
+	reason := ""
+	for absence := range builtin.Absences() {
+		if absence.Reason != reason {
+			reason = absence.Reason
+			fmt.Fprintf(&page, "\n### %s\n\n| Names | Instead |\n|---|---|\n", reason)
+		}
+		writeRow(&page, codeList(strings.Fields(absence.Names)), prose(absence.Instead))
 	}
 	return page.String()
 }

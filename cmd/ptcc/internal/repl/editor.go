@@ -9,11 +9,10 @@ import (
 
 	"github.com/peterh/liner"
 
+	"github.com/ptcc-dev/ptcc/cmd/ptcc/internal/reference"
 	"github.com/ptcc-dev/ptcc/cmd/ptcc/internal/terminal"
 	"github.com/ptcc-dev/ptcc/lisp"
-	"github.com/ptcc-dev/ptcc/lisp/analyze"
 	"github.com/ptcc-dev/ptcc/lisp/builtin"
-	"github.com/ptcc-dev/ptcc/lisp/discovery"
 )
 
 // An editor reads lines from a terminal. Its history is a convenience, so a failure to keep it is ignored.
@@ -73,11 +72,11 @@ func complete(names []string, line string, cursor int) (head string, matches []s
 
 // names lists all that a program in the session can write.
 func names(config lisp.Config, session *lisp.Session) []string {
-	library := new(discovery.Library)
+	library := reference.Library(nil)
 	if config.Prelude != nil {
 		library.Artifact = config.Prelude.Artifact()
 	}
-	all := append(library.Refs(), "tool/call", "tool/servers")
+	all := library.Refs()
 	for b := range builtin.All() {
 		for _, namespace := range b.Namespaces() {
 			if alias, ok := strings.CutPrefix(namespace, "clojure."); ok && alias != "core" {
@@ -85,9 +84,6 @@ func names(config lisp.Config, session *lisp.Session) []string {
 				all = append(all, namespace+symbol, strings.Replace(alias, "string", "str", 1)+symbol)
 			}
 		}
-	}
-	for form := range analyze.Forms() {
-		all = append(all, form.Name)
 	}
 	for _, binding := range session.Bindings() {
 		all = append(all, binding.Name)

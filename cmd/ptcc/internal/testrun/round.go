@@ -1,0 +1,211 @@
+package testrun
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/ptcc-dev/ptcc/artifact"
+	"github.com/ptcc-dev/ptcc/cmd/ptcc/internal/files"
+	"github.com/ptcc-dev/ptcc/cmd/ptcc/internal/fixtures"
+	"github.com/ptcc-dev/ptcc/cmd/ptcc/internal/frame"
+	"github.com/ptcc-dev/ptcc/cmd/ptcc/internal/host"
+	"github.com/ptcc-dev/ptcc/cmd/ptcc/internal/prelude"
+	"github.com/ptcc-dev/ptcc/cmd/ptcc/internal/report"
+	"github.com/ptcc-dev/ptcc/cmd/ptcc/internal/terminal"
+	"github.com/ptcc-dev/ptcc/compiler"
+	"github.com/ptcc-dev/ptcc/lisp"
+)
+
+const (
+	toolsSuffix = ".tools.json"
+	dataSuffix  = ".data.json"
+)
+
+// IsInput reports whether a file of that name can change how tests go.
+func IsInput(name string) bool {
+	return files.IsLisp(name) || strings.HasSuffix(name, toolsSuffix) || strings.HasSuffix(name, dataSuffix)
+}
+
+// A Round is one run of all the tests.
+type Round struct {
+	Context *cli.Context
+	Paths   []string
+	Limits  lisp.Limits
+	Filter  *regexp.Regexp // of the names of the tests to run
+
+	Outcomes []Outcome
+	finder   finder
+	given    *lisp.Prelude   // by --prelude
+	ran      map[string]bool // has every exported function that was loaded
+}
+
+// Run runs the tests, and shows each outcome as it comes. It is an error if there is no test.
+func (r *Round) Run() error {
+	paths, err := testFiles(r.Paths)
+	if err != nil {
+		return err
+	}
+	if r.Context.IsSet("prelude") {
+		if r.given, err = host.LoadPrelude(r.Context, r.Context.String("prelude")); err != nil {
+			return err
+		}
+	}
+	r.finder, r.ran = finder{folders: Folders(r.Paths), outlines: map[string]outline{}, used: map[string]bool{}}, map[string]bool{}
+	for _, path := range paths {
+		outcomes, err := r.runFile(path)
+		if err != nil {
+			return err
+		}
+		for _, outcome := range outcomes {
+			r.show(outcome)
+		}
+		r.Outcomes = append(r.Outcomes, outcomes...)
+	}
+	switch {
+	case len(r.Outcomes) > 0:
+		return nil
+	case len(paths) > 0 && r.Filter.String() != "":
+		return frame.Failed(fmt.Errorf("no test's name matches %s", r.Filter))
+	case len(paths) > 0:
+		return frame.Failed(fmt.Errorf("found no deftest in %s", strings.Join(paths, ", ")))
+	}
+	return frame.Failed(fmt.Errorf("found no tests in %s; those of NAME.ptc go in NAME_test.ptc", strings.Join(r.Paths, ", ")))
+}
+
+func (r *Round) runFile(path string) ([]Outcome, error) {
+	saved, err := files.Read(path, lisp.MaxProgramBytes)
+	if err != nil {
+		return nil, err
+	}
+	s, faults := readSuite(files.Name(path), saved)
+	config := lisp.Config{Limits: r.Limits, Prelude: r.given}
+	if faults == nil && r.given == nil {
+		if config.Prelude, err = r.compile(s); err != nil {
+			var ok bool
+			if faults, ok = errors.AsType[compiler.Errors](err); !ok {
+				return nil, err
+			}
+		}
+	}
+	if faults != nil {
+		return []Outcome{{File: path, Name: topLevel, Failures: faults}}, nil
+	}
+	if config.Tools, err = ifPresent(stem(path)+toolsSuffix, fixtures.Tools); err != nil {
+		return nil, err
+	}
+	if config.Data, err = ifPresent(stem(path)+dataSuffix, fixtures.Data); err != nil {
+		return nil, err
+	}
+	if config.Prelude != nil {
+		for _, e := range config.Prelude.Artifact().Exports {
+			if e.Kind == artifact.Function && !r.ran[e.Ref] {
+				r.ran[e.Ref] = false
+			}
+		}
+	}
+	return (&runner{suite: s, config: config, called: func(ref string) { r.ran[ref] = true }}).runAll(r.Context.Context, r.Filter)
+}
+
+func ifPresent[T any](path string, read func(path string) (T, error)) (none T, _ error) {
+	if _, err := os.Lstat(path); errors.Is(err, fs.ErrNotExist) {
+		return none, nil
+	}
+	return read(path)
+}
+
+// compile returns the prelude that a suite needs, or nil if it needs none.
+func (r *Round) compile(s *suite) (*lisp.Prelude, error) {
+	paths, err := r.finder.sources(s)
+	if err != nil || len(paths) == 0 {
+		return nil, err
+	}
+	sources, err := prelude.Sources(paths)
+	if err != nil {
+		return nil, err
+	}
+	options, err := prelude.Options(r.Context)
+	if err != nil {
+		return nil, err
+	}
+	data, err := compiler.Compile(sources, options)
+	if err != nil {
+		return nil, frame.Failed(err)
+	}
+	return lisp.Load(data)
+}
+
+func (r *Round) show(o Outcome) {
+	if report.FormatOf(r.Context) != report.Text {
+		report.Findings(r.Context, o.Failures)
+		return
+	}
+	stdout, stderr := frame.Stdout(r.Context), frame.Stderr(r.Context)
+	title := terminal.SafeLine(o.File + ": " + o.Name)
+	if o.Failures == nil {
+		if r.Context.Bool("verbose") {
+			stdout.Printf("%s   %s\n", stdout.Paint(terminal.Green, "ok"), title)
+		}
+		return
+	}
+	stdout.Printf("%s %s\n", stdout.Paint(terminal.Red, "FAIL"), title)
+	for _, text := range o.Prints {
+		stdout.Println("      | " + strings.ReplaceAll(terminal.Safe(text), "\n", "\n      | "))
+	}
+	report.WriteText(stderr, o.Failures...)
+}
+
+type summary struct {
+	Tests      int      `json:"tests"`
+	Failed     int      `json:"failed"`
+	Assertions int      `json:"assertions"`
+	Exports    []string `json:"untested_exports"`
+	Files      []string `json:"untested_files"`
+}
+
+// Summarize prints the counts and what no test ran, and reports whether all passed.
+func (r *Round) Summarize() (passed bool) {
+	s := summary{Tests: len(r.Outcomes), Exports: []string{}, Files: []string{}}
+	for _, o := range r.Outcomes {
+		if s.Assertions += o.Assertions; o.Failures != nil {
+			s.Failed++
+		}
+	}
+	for ref, ran := range r.ran {
+		if !ran {
+			s.Exports = append(s.Exports, ref)
+		}
+	}
+	if slices.Sort(s.Exports); r.given == nil {
+		all, _ := files.Find(r.Paths, files.IsPrelude) // Run has searched the same folders
+		for _, path := range all {
+			if files.IsPrelude(path) && !r.finder.used[files.RealPath(path)] && r.finder.outline(path).declares != nil {
+				s.Files = append(s.Files, path)
+			}
+		}
+	}
+	stdout := frame.Stdout(r.Context)
+	if report.FormatOf(r.Context) == report.JSON {
+		report.JSONLine(stdout, s)
+		return s.Failed == 0
+	}
+	list := func(title string, names []string) {
+		if len(names) > 0 {
+			stdout.Println(stdout.Paint(terminal.Yellow, title) + " " + terminal.SafeLine(strings.Join(names, ", ")))
+		}
+	}
+	list("Exports that no test ran:", s.Exports)
+	list("Preludes that no test loads:", s.Files)
+	verdict := stdout.Paint(terminal.Green, "all passed")
+	if s.Failed > 0 {
+		verdict = stdout.Paint(terminal.Red, fmt.Sprintf("%d failed", s.Failed))
+	}
+	stdout.Printf("%s, %s: %s\n", terminal.Count(s.Tests, "test"), terminal.Count(s.Assertions, "assertion"), verdict)
+	return s.Failed == 0
+}

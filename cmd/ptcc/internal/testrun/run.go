@@ -1,0 +1,168 @@
+package testrun
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"regexp"
+	"strings"
+	"time"
+
+	"github.com/ptcc-dev/ptcc/cmd/ptcc/internal/host"
+	"github.com/ptcc-dev/ptcc/cmd/ptcc/internal/report"
+	"github.com/ptcc-dev/ptcc/lisp"
+	"github.com/ptcc-dev/ptcc/lisp/diag"
+	"github.com/ptcc-dev/ptcc/lisp/ir"
+)
+
+const (
+	// topLevel names the outcome of all that a file does outside its tests.
+	topLevel = "(top level)"
+	// maxReports is the room for assertions, which reach the runner as tool calls.
+	maxReports = 200_000
+	// defaultToolCalls is a session's own limit, which here the runner has to keep.
+	defaultToolCalls = 1000
+	// maxAttempts bounds the errors that one test may expect.
+	maxAttempts = 1000
+)
+
+// An Outcome is how one test went. It passed if there are no failures.
+type Outcome struct {
+	File, Name string
+	Line       int
+	Assertions int
+	Failures   []report.Finding
+	Prints     []string
+	Duration   time.Duration
+}
+
+// A runner runs one suite.
+type runner struct {
+	suite   *suite
+	config  lisp.Config
+	called  func(ref string)
+	session *lisp.Session
+	trial   *trial
+}
+
+// runAll runs the tests in order. Each starts from the bindings of the file's top level.
+func (r *runner) runAll(ctx context.Context, filter *regexp.Regexp) ([]Outcome, error) {
+	s, config := r.suite, r.config
+	config.Tools, config.AllowMissingTools = r.tools(), true
+	config.Limits.ToolCalls = maxReports
+	var err error
+	if r.session, err = lisp.NewSession(config); err != nil {
+		return nil, err
+	}
+	if _, err := r.session.Run(ctx, helpers); err != nil {
+		return nil, fmt.Errorf("cannot run tests within these limits: %w", err)
+	}
+	if top := r.run(ctx, s.top); top.Failures != nil {
+		return []Outcome{top}, nil
+	}
+	var outcomes []Outcome
+	for _, test := range s.tests {
+		if filter.MatchString(test.name) {
+			outcomes = append(outcomes, r.run(ctx, test))
+		}
+	}
+	return outcomes, nil
+}
+
+// tools wraps the canned tools to record their calls. A tool that the prelude needs and
+// the file lacks fails only the tests that call it, where a session would refuse them all.
+func (r *runner) tools() map[string]lisp.Tool {
+	tools := map[string]lisp.Tool{}
+	add := func(name string) {
+		tools[name] = func(ctx context.Context, args map[string]any) (any, error) { return r.call(ctx, name, args) }
+	}
+	for name := range r.config.Tools {
+		add(name)
+	}
+	if r.config.Prelude != nil {
+		for _, id := range r.config.Prelude.Requires() {
+			add(strings.TrimPrefix(strings.TrimPrefix(id, ir.ToolPrefix), ir.UpstreamPrefix))
+		}
+	}
+	tools["ptcc-test"] = func(ctx context.Context, args map[string]any) (any, error) { return r.trial.hear(ctx, args) }
+	return tools
+}
+
+func (r *runner) call(ctx context.Context, name string, args map[string]any) (any, error) {
+	t, canned := r.trial, r.config.Tools[name]
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	t.calls = append(t.calls, map[string]any{"name": name, "args": args})
+	switch limit := cmp.Or(r.config.Limits.ToolCalls, defaultToolCalls); {
+	case t.spoilt != nil:
+	case len(t.calls) > limit:
+		t.spoilt = diag.Errorf(diag.ToolLimitExceeded, "it made more than %d tool calls", limit)
+	case canned == nil:
+		t.spoilt = diag.Errorf(diag.UnknownTool, "the tool %s was called, and has no canned answers", name).
+			Hintf(`add %q: [{"result": ...}] to %s`, name, stem(r.suite.file)+toolsSuffix)
+	}
+	if t.spoilt != nil {
+		return nil, t.spoilt
+	}
+	return canned(ctx, args)
+}
+
+var errRollBack = errors.New("a test leaves no bindings")
+
+func (r *runner) run(ctx context.Context, test test) Outcome {
+	started, t := time.Now(), &trial{suite: r.suite, name: test.name, caught: map[int]caught{}}
+	var result *lisp.Result
+	var failure *lisp.Error
+	r.trial = t
+	for range maxAttempts {
+		t.attempt = attempt{}
+		if result, failure = r.attempt(ctx, test.program.text.String()+finished, test == r.suite.top); failure == nil || !t.catch(failure) {
+			break
+		}
+	}
+	if fault, ok := r.fault(test.program, failure); ok {
+		if fault.Message = t.title() + ": " + fault.Message; fault.Pos.Line == 0 {
+			fault.Pos = test.pos
+		}
+		t.failures = append(t.failures, fault)
+	}
+	return Outcome{r.suite.file, test.name, int(test.pos.Line), t.assertions, t.failures, result.Prints, time.Since(started)}
+}
+
+func (r *runner) attempt(ctx context.Context, program string, keep bool) (*lisp.Result, *lisp.Error) {
+	succeeded := false
+	result, err := r.session.RunWith(ctx, program, lisp.RunOptions{
+		Called: r.called,
+		Accept: func(*lisp.Result, []lisp.Binding) error {
+			if succeeded = true; keep {
+				return nil
+			}
+			return errRollBack
+		},
+	})
+	if succeeded {
+		return result, nil
+	}
+	failure, _ := errors.AsType[*lisp.Error](err)
+	return result, failure
+}
+
+// fault says what kept a test from running to its end, if anything did.
+func (r *runner) fault(p *program, failure *lisp.Error) (report.Finding, bool) {
+	var d *diag.Diagnostic
+	switch t := r.trial; {
+	case t.spoilt != nil:
+		d = t.spoilt
+	case failure != nil:
+		finding := host.Finding(r.suite.file, r.suite.source, failure)
+		finding.Pos, finding.Message = p.sourcePos(failure.Line, failure.Column), p.relocate(finding.Message)
+		return finding, true
+	case !t.finished:
+		d = diag.Errorf(diag.Fail, "it ended early, in (return ...)").
+			Hintf("return ends the whole program, so no later assertion ran; let the function give its value instead")
+	default:
+		return report.Finding{}, false
+	}
+	return report.Finding{Diagnostic: *d, File: r.suite.file, Text: r.suite.source}, true
+}

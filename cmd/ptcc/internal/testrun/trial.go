@@ -1,0 +1,146 @@
+package testrun
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/ptcc-dev/ptcc/cmd/ptcc/internal/report"
+	"github.com/ptcc-dev/ptcc/lisp"
+	"github.com/ptcc-dev/ptcc/lisp/diag"
+	"github.com/ptcc-dev/ptcc/lisp/syntax"
+)
+
+// assertionFailed is the code of an is form that does not hold.
+const assertionFailed diag.Code = "assertion_failed"
+
+// shownLength is the most bytes of a value that a failure shows.
+const shownLength = 2000
+
+// A trial is what one test tells the runner.
+//
+// The language cannot catch an error, so when one ends the run inside a thrown? form, the test runs
+// again and gets the error in place of that form's body. Tools are canned, so it takes the same path.
+type trial struct {
+	mutex  sync.Mutex // pmap calls tools side by side
+	suite  *suite
+	name   string
+	caught map[int]caught // by the number of the thrown? form, in the order that they are entered
+	attempt
+}
+
+// An attempt is one run of a test.
+type attempt struct {
+	record
+	labels   []string
+	open     []int // the thrown? forms whose body is running
+	finished bool
+}
+
+// A record is what lasts of an attempt.
+type record struct {
+	calls      []map[string]any
+	failures   []report.Finding
+	assertions int
+	entered    int
+	spoilt     *diag.Diagnostic // fails the test whatever the program makes of it
+}
+
+// caught is an error, and the record as it stood when that came.
+type caught struct {
+	fault map[string]any
+	record
+}
+
+// catch reports whether a thrown? form takes the error. None takes a limit's.
+func (t *trial) catch(failure *lisp.Error) bool {
+	limits := []diag.Code{diag.Timeout, diag.Cancelled, diag.MemoryExceeded, diag.ToolLimitExceeded, diag.Internal}
+	if len(t.open) == 0 || slices.Contains(limits, diag.Code(failure.Code)) {
+		return false
+	}
+	fault := map[string]any{"code": failure.Code, "message": failure.Message}
+	if !failure.Value.IsNil() {
+		fault["value"] = failure.Value
+	}
+	t.caught[t.open[len(t.open)-1]] = caught{fault, t.record}
+	return true
+}
+
+// hear is the tool that the helpers call.
+func (t *trial) hear(_ context.Context, args map[string]any) (any, error) {
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	switch args["op"] {
+	case "is":
+		id, _ := args["id"].(int64)
+		if t.assertions++; args["ok"] != true {
+			shown, _ := args["shown"].([]any)
+			t.fail(t.suite.assertions[id], shown, fmt.Sprint(args["message"]))
+		}
+	case "enter":
+		t.labels = append(t.labels, fmt.Sprint(args["label"]))
+	case "leave":
+		t.labels = t.labels[:len(t.labels)-1]
+	case "try":
+		if earlier, ok := t.caught[t.entered]; ok {
+			t.record = earlier.record
+			return earlier.fault, nil
+		}
+		t.open = append(t.open, t.entered)
+		t.entered++
+	case "survived":
+		t.open = t.open[:len(t.open)-1]
+	case "calls":
+		return slices.DeleteFunc(append([]map[string]any{}, t.calls...), func(call map[string]any) bool {
+			return args["name"] != nil && args["name"] != call["name"]
+		}), nil
+	case "finished":
+		t.finished = true
+	}
+	return nil, nil
+}
+
+// title names the test and the testing forms that are open.
+func (t *trial) title() string { return strings.Join(append([]string{t.name}, t.labels...), " > ") }
+
+func (t *trial) fail(a assertion, shown []any, message string) {
+	values := make([]string, len(shown))
+	for i, text := range shown {
+		values[i] = fmt.Sprint(text)
+	}
+	expected, actual := strings.Join(strings.Fields(t.suite.source[a.tested.Start:a.tested.End]), " "), strings.Join(values, " ")
+	switch {
+	case a.predicate == "=" && len(values) == 2:
+		if expected, actual = values[0], values[1]; isCall(&a.tested.Items[1]) && !isCall(&a.tested.Items[2]) {
+			expected, actual = actual, expected
+		}
+	case a.predicate != "" && a.predicate != thrown && a.predicate != thrownWithMessage:
+		actual = fmt.Sprintf("(not (%s %s))", a.predicate, actual)
+	}
+	from := commonPrefix(expected, actual)
+	t.failures = append(slices.Clip(t.failures), t.suite.finding(a.node, diag.Errorf(assertionFailed, "%s: %s\nexpected: %s\n  actual: %s",
+		t.title(), cmp.Or(message, "an assertion failed"), excerpt(expected, from), excerpt(actual, from))))
+}
+
+func isCall(n *syntax.Node) bool { return n.Kind == syntax.List || n.Kind == syntax.Symbol }
+
+func commonPrefix(a, b string) (length int) {
+	for length < min(len(a), len(b)) && a[length] == b[length] {
+		length++
+	}
+	return length
+}
+
+// excerpt cuts a long value down to the part around the first difference.
+func excerpt(text string, difference int) string {
+	if difference > shownLength/2 {
+		text = "…" + text[difference-shownLength/10:]
+	}
+	if len(text) > shownLength {
+		text = text[:shownLength] + "…"
+	}
+	return strings.ToValidUTF8(text, "")
+}

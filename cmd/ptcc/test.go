@@ -1,0 +1,88 @@
+package main
+
+import (
+	"regexp"
+	"slices"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/ptcc-dev/ptcc/cmd/ptcc/internal/files"
+	"github.com/ptcc-dev/ptcc/cmd/ptcc/internal/frame"
+	"github.com/ptcc-dev/ptcc/cmd/ptcc/internal/host"
+	"github.com/ptcc-dev/ptcc/cmd/ptcc/internal/prelude"
+	"github.com/ptcc-dev/ptcc/cmd/ptcc/internal/report"
+	"github.com/ptcc-dev/ptcc/cmd/ptcc/internal/testrun"
+	"github.com/ptcc-dev/ptcc/cmd/ptcc/internal/watch"
+)
+
+func testCommand() *cli.Command {
+	return &cli.Command{
+		Name:      "test",
+		Usage:     "Run the tests of preludes",
+		ArgsUsage: "[PATH...]",
+		Description: `Runs each NAME_test.ptc that PATH names or holds (default: the current folder) against
+NAME.ptc, with canned tools from NAME.tools.json and data from NAME.data.json. Tests use
+deftest, is and testing as in clojure.test; (tool-calls "server/tool") gives the arguments
+of the calls made so far. Finding no test is a failure.
+
+Examples:
+  ptcc test
+  ptcc test preludes/ --run search --watch
+  ptcc test --format github --junit report.xml`,
+		Flags: append([]cli.Flag{
+			&cli.StringFlag{Name: "run", Aliases: []string{"filter"}, Usage: "run only the tests whose name matches `REGEXP`"},
+			&cli.StringFlag{Name: "junit", Usage: "also write a JUnit report to `FILE`"},
+			&cli.BoolFlag{Name: "verbose", Aliases: []string{"v"}, Usage: "list the tests that pass too"},
+			report.FormatFlag(),
+			watch.Flag(),
+			host.PreludeFlag("test `PRELUDE`, an artifact or sources, in place of each NAME.ptc"),
+			prelude.CatalogFlag(),
+		}, host.LimitFlags()...),
+		Action: runTests,
+	}
+}
+
+func runTests(c *cli.Context) error {
+	paths := c.Args().Slice()
+	if len(paths) == 0 {
+		paths = []string{"."}
+	}
+	filter, err := regexp.Compile(c.String("run"))
+	if err != nil {
+		return frame.Usagef(c, "--run: %v", err)
+	}
+	limits, err := host.Limits(c)
+	if err != nil {
+		return err
+	}
+	if slices.Contains(paths, files.Stdin) {
+		return frame.Usagef(c, "tests cannot come from standard input, since a test's name says which prelude it is for")
+	}
+	watched := prelude.Inputs(c, testrun.Folders(paths))
+	if c.IsSet("prelude") {
+		watched = append(watched, c.String("prelude"))
+	}
+	return watch.Run(c, watched, testrun.IsInput, func() error {
+		return runRound(c, &testrun.Round{Context: c, Paths: paths, Limits: limits, Filter: filter})
+	})
+}
+
+func runRound(c *cli.Context, round *testrun.Round) error {
+	if err := round.Run(); err != nil {
+		return err
+	}
+	passed := round.Summarize()
+	if c.IsSet("junit") {
+		text, err := testrun.JUnit(round.Outcomes)
+		if err == nil {
+			err = files.Write(c.String("junit"), text)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	if !passed {
+		return frame.ErrReported
+	}
+	return nil
+}
