@@ -9,6 +9,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"golang.org/x/text/cases"
+	"golang.org/x/text/language"
 	"pgregory.net/rapid"
 
 	"github.com/ptcc-dev/ptcc/lisp/builtin"
@@ -80,6 +82,18 @@ func TestStraightPatternsAgreeWithTheEngine(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestCaseOfEveryLetter(t *testing.T) {
+	var letters strings.Builder
+	for r := rune(1); r < 0x20000; r++ {
+		letters.WriteString(string(r) + " ")
+	}
+	for name, caser := range map[string]cases.Caser{"upper-case": cases.Upper(language.Und), "lower-case": cases.Lower(language.Und)} {
+		result, _ := callText(value.NewShared(), name, value.String(letters.String()))
+		got, _ := result.AsString()
+		assert.True(t, got == caser.String(letters.String()), name)
+	}
 }
 
 func FuzzRegex(f *testing.F) {
