@@ -26,6 +26,8 @@ func commands() []*cli.Command {
 		graphCommand(),
 
 		// Connect to agents and tools.
+		serveCommand(),
+		catalogCommand(),
 
 		// Set up a shell.
 		completionCommand(),

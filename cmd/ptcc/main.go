@@ -9,8 +9,10 @@ import (
 	"os"
 
 	"github.com/ptcc-dev/ptcc/cmd/ptcc/internal/frame"
+	"github.com/ptcc-dev/ptcc/cmd/ptcc/internal/tether"
 )
 
 func main() {
+	tether.Guard()
 	os.Exit(frame.Run(commands(), os.Args[1:]))
 }

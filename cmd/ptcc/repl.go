@@ -1,6 +1,8 @@
 package main
 
 import (
+	"log/slog"
+
 	"github.com/urfave/cli/v2"
 
 	"github.com/ptcc-dev/ptcc/cmd/ptcc/internal/frame"
@@ -28,6 +30,11 @@ Examples:
 			if err != nil {
 				return err
 			}
+			disconnect, err := host.Connect(c, &config, host.Log(c, slog.LevelWarn))
+			if err != nil {
+				return err
+			}
+			defer disconnect()
 			return repl.Run(c, config)
 		},
 	}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"log/slog"
 	"os"
 	"os/signal"
 	"syscall"
@@ -49,6 +50,11 @@ func runProgram(c *cli.Context) error {
 			return err
 		}
 	}
+	disconnect, err := host.Connect(c, &config, host.Log(c, slog.LevelWarn))
+	if err != nil {
+		return err
+	}
+	defer disconnect()
 	session, err := lisp.NewSession(config)
 	if err != nil {
 		return err

@@ -3,6 +3,7 @@
 package host
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strconv"
@@ -18,15 +19,15 @@ import (
 	"github.com/ptcc-dev/ptcc/lisp"
 )
 
-// Flags returns the flags that Config reads.
+// Flags returns the flags that Config and Connect read.
 func Flags() []cli.Flag {
-	return append([]cli.Flag{
+	return slices.Concat([]cli.Flag{
 		PreludeFlag("attach `PRELUDE`, an artifact or sources"),
 		prelude.CatalogFlag(),
 		&cli.StringFlag{Name: "data", Usage: "make each key of the JSON object in `FILE` readable as data/KEY"},
 		&cli.StringFlag{Name: "tools", Usage: "answer tool calls from the canned rows in `FILE`"},
 		&cli.BoolFlag{Name: "prelude-only", Usage: "let only the prelude's own code call tools"},
-	}, LimitFlags()...)
+	}, LimitFlags(), upstreamFlags())
 }
 
 // PreludeFlag returns the --prelude flag.
@@ -47,7 +48,7 @@ func LimitFlags() []cli.Flag {
 // Config reads the files that the flags name. Missing tools are allowed until a program needs one.
 func Config(c *cli.Context) (lisp.Config, error) {
 	config := lisp.Config{PreludeOnly: c.Bool("prelude-only"), AllowMissingTools: true}
-	inputs := append(c.Args().Slice(), c.String("prelude"), c.String("data"), c.String("tools"))
+	inputs := append(c.Args().Slice(), c.String("prelude"), c.String("data"), c.String("tools"), c.String("mcp-config"))
 	if first := slices.Index(inputs, files.Stdin); first >= 0 && slices.Contains(inputs[first+1:], files.Stdin) {
 		return config, frame.Usagef(c, "only one input can be standard input")
 	}
@@ -77,23 +78,41 @@ func LoadPrelude(c *cli.Context, path string) (*lisp.Prelude, error) {
 
 // Limits returns the limits that the flags set. The rest are zero, which means the default.
 func Limits(c *cli.Context) (limits lisp.Limits, err error) {
-	for _, name := range []string{"max-tool-calls", "max-print-length"} {
-		if c.IsSet(name) && c.Int(name) < 1 {
-			return limits, frame.Usagef(c, "--%s must be at least 1", name)
+	err = cmp.Or(
+		ReadCount(c, "max-tool-calls", &limits.ToolCalls), ReadCount(c, "max-print-length", &limits.PrintLength),
+		ReadDuration(c, "timeout", &limits.Timeout), ReadSize(c, "max-memory", &limits.Memory),
+	)
+	return limits, err
+}
+
+// ReadCount sets a limit from a flag, if it was given.
+func ReadCount(c *cli.Context, name string, limit *int) error {
+	if c.IsSet(name) {
+		if *limit = c.Int(name); *limit < 1 {
+			return frame.Usagef(c, "--%s must be at least 1", name)
 		}
 	}
-	limits.ToolCalls, limits.PrintLength = c.Int("max-tool-calls"), c.Int("max-print-length")
-	if text := c.String("timeout"); c.IsSet("timeout") {
-		if limits.Timeout, err = time.ParseDuration(text); err != nil || limits.Timeout <= 0 {
-			return limits, frame.Usagef(c, "--timeout takes a duration such as 500ms or 10s, not %q", text)
+	return nil
+}
+
+// ReadDuration is ReadCount for a duration.
+func ReadDuration(c *cli.Context, name string, limit *time.Duration) (err error) {
+	if text := c.String(name); c.IsSet(name) {
+		if *limit, err = time.ParseDuration(text); err != nil || *limit <= 0 {
+			return frame.Usagef(c, "--%s takes a duration such as 500ms or 10s, not %q", name, text)
 		}
 	}
-	if text := c.String("max-memory"); c.IsSet("max-memory") {
-		if limits.Memory = bytesOf(text); limits.Memory < 1 {
-			return limits, frame.Usagef(c, "--max-memory takes a size such as 64MiB, 1GB or 500000 (bytes), not %q", text)
+	return nil
+}
+
+// ReadSize is ReadCount for a number of bytes.
+func ReadSize[Bytes int | int64](c *cli.Context, name string, limit *Bytes) error {
+	if text := c.String(name); c.IsSet(name) {
+		if *limit = Bytes(bytesOf(text)); *limit < 1 {
+			return frame.Usagef(c, "--%s takes a size such as 64MiB, 1GB or 500000 (bytes), not %q", name, text)
 		}
 	}
-	return limits, nil
+	return nil
 }
 
 // bytesOf reads a size, and gives 0 for anything else.

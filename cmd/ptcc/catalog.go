@@ -1,0 +1,77 @@
+package main
+
+import (
+	"fmt"
+	"log/slog"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/urfave/cli/v2"
+
+	"github.com/ptcc-dev/ptcc/cmd/ptcc/internal/files"
+	"github.com/ptcc-dev/ptcc/cmd/ptcc/internal/frame"
+	"github.com/ptcc-dev/ptcc/cmd/ptcc/internal/host"
+	"github.com/ptcc-dev/ptcc/cmd/ptcc/internal/terminal"
+	"github.com/ptcc-dev/ptcc/cmd/ptcc/internal/upstream"
+	"github.com/ptcc-dev/ptcc/compiler"
+	"github.com/ptcc-dev/ptcc/lisp"
+)
+
+func catalogCommand() *cli.Command {
+	return &cli.Command{
+		Name:  "catalog",
+		Usage: "Save the names, effects and input schemas of MCP servers' tools",
+		Description: `Starts each server, reads its tools and prints them as JSON. Given that file as --catalog, a
+compile rejects a tool that does not exist or a call that lacks a required argument, and
+takes effects from it, with no server running. The file holds no credential.
+
+Examples:
+  ptcc catalog --mcp-config mcp.json -o catalog.json
+  ptcc compile crm.ptc --catalog catalog.json`,
+		Flags: append(host.StartFlags(true),
+			&cli.StringFlag{Name: "output", Aliases: []string{"o"}, Usage: "write to `FILE` in place of standard output"}),
+		Action: saveCatalog,
+	}
+}
+
+func saveCatalog(c *cli.Context) error {
+	if _, err := frame.Args(c, 0, 0); err != nil {
+		return err
+	}
+	output := c.String("output")
+	if files.Same(output, c.String("mcp-config")) {
+		return frame.Usagef(c, "the catalog would replace the configuration %s", output)
+	}
+	var config lisp.Config
+	disconnect, err := host.Connect(c, &config, host.Log(c, slog.LevelWarn))
+	if err != nil {
+		return err
+	}
+	disconnect()
+
+	catalog := compiler.Catalog{Servers: map[string]compiler.CatalogServer{}}
+	for _, server := range config.Upstreams {
+		tools := map[string]compiler.CatalogTool{}
+		for _, tool := range server.Tools {
+			tools[tool.Name] = compiler.CatalogTool{Effect: string(upstream.Effect(tool)), InputSchema: tool.InputSchema}
+		}
+		catalog.Servers[server.Name] = compiler.CatalogServer{Tools: tools}
+	}
+	// Keys are sorted at every depth, so that the file changes only when a tool does.
+	var text jsontext.Value
+	if text, err = json.Marshal(catalog); err == nil {
+		err = text.Format(jsontext.ReorderRawObjects(true), jsontext.WithIndent("  "))
+	}
+	if err != nil {
+		return fmt.Errorf("a server's schema is not valid JSON: %w", err)
+	}
+	if output == "" || output == files.Stdin {
+		frame.Stdout(c).Println(terminal.Safe(string(text)))
+		return nil
+	}
+	if err := files.Write(output, append(text, '\n')); err != nil {
+		return err
+	}
+	frame.Stderr(c).Printf("wrote %s: %s of %s\n", output, terminal.Count(len(config.Tools), "tool"), terminal.Count(len(config.Upstreams), "server"))
+	return nil
+}

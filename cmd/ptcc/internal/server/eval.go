@@ -1,0 +1,112 @@
+package server
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"strings"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/ptcc-dev/ptcc/cmd/ptcc/internal/terminal"
+	"github.com/ptcc-dev/ptcc/lisp"
+)
+
+// An evalRequest holds the arguments that both eval tools take.
+type evalRequest struct {
+	Program      string                     `json:"program"`
+	Context      map[string]json.RawMessage `json:"context"`
+	OutputSchema json.RawMessage            `json:"output_schema"`
+}
+
+// An outcome is what came of one program.
+type outcome struct {
+	*lisp.Result
+	fault     *lisp.Error // the program failed,
+	refused   *refusal    // or its result was not accepted
+	printed   string      // the result, as pr-str prints it
+	validated []byte      // the result's JSON, if a schema asked for it
+}
+
+func (o *outcome) failed() bool { return o.fault != nil || o.refused != nil }
+
+const argsError = "args_error"
+
+func (s *Server) eval(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, *refusal) {
+	var args evalRequest
+	if refused := readArguments(request, argsError, &args); refused != nil {
+		return nil, refused
+	}
+	o, refused := s.run(ctx, s.newSession(), &args, nil)
+	if refused != nil {
+		return nil, refused
+	}
+	return reply(o.render(&s.options.Limits, "Run the program again and return less: a count, some keys, or one page, as in (->> xs (drop 50) (take 50)) or (subs text 1500 3000).")), nil
+}
+
+// run runs one program. If keep refuses its bindings, or the schema its result, the session
+// stays as it was. A refusal means that nothing ran.
+func (s *Server) run(ctx context.Context, session *lisp.Session, args *evalRequest, keep func([]lisp.Binding) *refusal) (*outcome, *refusal) {
+	limits := &s.options.Limits
+	data, refused := args.check(limits)
+	if refused != nil {
+		return nil, refused
+	}
+	schema, refused := parseSchema(args.OutputSchema, limits.ProgramBytes)
+	if refused != nil {
+		return nil, refused
+	}
+	ctx, cancel := context.WithCancel(countingCalls(ctx))
+	defer cancel()
+	defer context.AfterFunc(s.life, cancel)()
+	if refused := s.takeSlot(ctx); refused != nil {
+		return nil, refused
+	}
+	defer func() { <-s.slots }()
+
+	var o outcome
+	options := lisp.RunOptions{Data: data}
+	options.Accept = func(result *lisp.Result, bindings []lisp.Binding) error {
+		if schema != nil {
+			o.validated, o.refused = schema.validate(result.Value)
+		}
+		if o.refused == nil && keep != nil {
+			o.refused = keep(bindings)
+		}
+		if o.refused != nil {
+			return o.refused
+		}
+		return nil
+	}
+	var err error
+	if o.Result, err = session.RunWith(ctx, args.Program, options); err != nil && o.refused == nil && !errors.As(err, &o.fault) {
+		return nil, refuse(argsError, "%s", brief(err.Error(), limits.ResultLength))
+	}
+	o.printed = o.Value.String()
+	return &o, nil
+}
+
+// check holds the arguments to the limits, and returns the context as a program's data.
+func (r *evalRequest) check(limits *Limits) (map[string]any, *refusal) {
+	if strings.TrimSpace(r.Program) == "" {
+		return nil, refuse(argsError, `"program" is missing or empty`).hint(`Pass PTC-Lisp as text, as in {"program": "(+ 1 2)"}.`)
+	}
+	if len(r.Program) > limits.ProgramBytes {
+		return nil, refuse(argsError, `"program" is over the limit of %s`, terminal.Size(limits.ProgramBytes)).
+			hint(`Pass data in "context" and read it as data/KEY.`)
+	}
+	data, size := make(map[string]any, len(r.Context)), 0
+	for key, value := range r.Context {
+		if key == "" || strings.Contains(key, "/") {
+			return nil, refuse(argsError, `the "context" key %.80q must not be empty or hold "/"`, key)
+		}
+		if len(value) == 0 {
+			value = json.RawMessage("null")
+		}
+		data[key], size = value, size+len(key)+len(value)
+	}
+	if size > limits.ContextBytes {
+		return nil, refuse(argsError, `"context" is over the limit of %s`, terminal.Size(limits.ContextBytes))
+	}
+	return data, nil
+}

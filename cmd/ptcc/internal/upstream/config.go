@@ -1,0 +1,163 @@
+package upstream
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"net/url"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/ptcc-dev/ptcc/lisp/syntax"
+)
+
+// A Config is an mcpServers file, with its variables filled in.
+type Config struct {
+	servers []serverConfig // sorted by name
+	secrets *scrubber
+}
+
+// A serverConfig is one entry. Keys that only other clients know are ignored.
+type serverConfig struct {
+	name        string
+	Type        string            `json:"type"`
+	Description string            `json:"description"`
+	Disabled    bool              `json:"disabled"`
+	Command     string            `json:"command"`
+	Args        []string          `json:"args"`
+	Cwd         string            `json:"cwd"`
+	Env         map[string]string `json:"env"`
+	URL         string            `json:"url"`
+	Headers     map[string]string `json:"headers"`
+}
+
+// ParseConfig reads an mcpServers file. No error quotes a value, which may be a credential.
+func ParseConfig(data []byte) (*Config, error) {
+	text, fault := syntax.Decode(data)
+	if fault != nil {
+		return nil, fmt.Errorf("line %d: %w", fault.Pos.Line, fault)
+	}
+	var file struct {
+		Servers map[string]serverConfig `json:"mcpServers"`
+	}
+	if err := json.Unmarshal([]byte(text), &file); err != nil {
+		return nil, explainJSON(text, err)
+	}
+	if file.Servers == nil {
+		return nil, errors.New(`it has no "mcpServers"; write {"mcpServers": {"NAME": {"command": "...", "args": []}}}`)
+	}
+	var config Config
+	var found credentials
+	for _, name := range slices.Sorted(maps.Keys(file.Servers)) {
+		server := file.Servers[name]
+		if server.name = name; server.Disabled {
+			continue
+		}
+		if err := cmp.Or(server.expand(&found), server.check()); err != nil {
+			return nil, fmt.Errorf("server %q: %w", name, err)
+		}
+		config.servers = append(config.servers, server)
+	}
+	config.secrets = newScrubber(found)
+	return &config, nil
+}
+
+func explainJSON(text string, err error) error {
+	line := func(offset int64) int { return 1 + strings.Count(text[:min(int(offset), len(text))], "\n") }
+	if cause, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
+		return fmt.Errorf("line %d: not JSON: %w", line(cause.ByteOffset), cause.Err)
+	}
+	if cause, ok := errors.AsType[*json.SemanticError](err); ok && cause.GoType != nil {
+		kinds := map[string]string{"string": "a string", "slice": "a list of strings", "bool": "true or false"}
+		return fmt.Errorf("line %d: %s must be %s", line(cause.ByteOffset),
+			cmp.Or(string(cause.JSONPointer), "the file"), cmp.Or(kinds[cause.GoType.Kind().String()], "an object"))
+	}
+	return err
+}
+
+func (s *serverConfig) check() error {
+	switch {
+	case s.name == "" || strings.Contains(s.name, "/"):
+		return errors.New(`a name must not be empty or hold "/"`)
+	case (s.Command == "") == (s.URL == ""):
+		return errors.New(`give either "command" or "url"`)
+	case s.Type == "sse":
+		return errors.New(`the older "sse" transport is not supported; give the server's streamable HTTP address, with type "http"`)
+	case s.Command != "" && s.Type != "" && s.Type != "stdio",
+		s.URL != "" && s.Type != "" && !strings.HasSuffix(strings.ToLower(s.Type), "http"):
+		return fmt.Errorf(`the type is %q, and must be "stdio" with a command or "http" with a url`, s.Type)
+	case s.Command != "":
+		return nil
+	}
+	if address, err := url.Parse(s.URL); err != nil || address.Host == "" || address.Scheme != "http" && address.Scheme != "https" {
+		return errors.New(`"url" must be an http:// or https:// address`)
+	}
+	return nil
+}
+
+// expand fills in the variables, and notes the credentials that the entry holds.
+func (s *serverConfig) expand(found *credentials) (err error) {
+	for _, settings := range []map[string]string{s.Env, s.Headers} {
+		for _, name := range slices.Sorted(maps.Keys(settings)) {
+			if settings[name], err = expand(name, settings[name], found); err != nil {
+				return err
+			}
+			found.inSetting(name, settings[name])
+		}
+	}
+	if s.URL, err = expand("url", s.URL, found); err != nil {
+		return err
+	}
+	found.inURL(s.URL)
+	found.inArguments(s.Args)
+	return nil
+}
+
+// variablePattern matches ${VAR}, ${env:VAR} and ${VAR:-default}.
+var variablePattern = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\$\{(?:env:)?(\w+)(:-[^}]*)?\}`)
+})
+
+func expand(setting, text string, found *credentials) (filled string, err error) {
+	filled = variablePattern().ReplaceAllStringFunc(text, func(reference string) string {
+		parts := variablePattern().FindStringSubmatch(reference)
+		value, set := os.LookupEnv(parts[1])
+		if fallback, given := strings.CutPrefix(parts[2], ":-"); given && value == "" {
+			return fallback
+		}
+		if !set {
+			err = fmt.Errorf("%s needs the environment variable %s, which is not set", setting, parts[1])
+		}
+		found.inVariable(parts[1], value)
+		return value
+	})
+	return filled, err
+}
+
+// inherited names the variables that a child gets unasked: what programs need to run at all.
+var inherited = [...]string{
+	"HOME", "LANG", "LC_ALL", "LOGNAME", "PATH", "SHELL", "TERM", "TMPDIR", "TZ", "USER",
+	"APPDATA", "COMSPEC", "HOMEDRIVE", "HOMEPATH", "LOCALAPPDATA", "PATHEXT", "PROCESSOR_ARCHITECTURE",
+	"PROGRAMFILES", "SYSTEMDRIVE", "SYSTEMROOT", "TEMP", "USERNAME", "USERPROFILE",
+}
+
+// environment returns a child's whole environment. Of two entries with one name the later holds.
+func (s *serverConfig) environment() []string {
+	var entries []string
+	for _, name := range inherited {
+		if value, set := os.LookupEnv(name); set {
+			entries = append(entries, name+"="+value)
+		}
+	}
+	for name, value := range s.Env {
+		entries = append(entries, name+"="+value)
+	}
+	return entries
+}

@@ -1,0 +1,56 @@
+package upstream_test
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"golang.org/x/text/encoding/unicode"
+
+	"github.com/ptcc-dev/ptcc/cmd/ptcc/internal/upstream"
+)
+
+func TestAFaultyConfigurationNamesTheCause(t *testing.T) {
+	for text, want := range map[string]string{
+		``:                                   "line 1: not JSON",
+		`[]`:                                 "the file must be an object",
+		`{"upstreams": {}}`:                  `no "mcpServers"`,
+		"{\"mcpServers\": {\n\"a\": {},}}":   "line 2: not JSON",
+		`{"mcpServers": {“a”: {}}}`:          `'“'`,
+		`{"mcpServers": {"a": {}, "a": {}}}`: "duplicate",
+		`{"mcpServers": {"a": {}}}`:          `server "a": give either "command" or "url"`,
+		`{"mcpServers": {"a/b": {"command": "x"}}}`:                         `hold "/"`,
+		`{"mcpServers": {"a": {"command": "x", "args": "y"}}}`:              "/mcpServers/a/args must be a list of strings",
+		`{"mcpServers": {"a": {"command": "x", "env": {"K": 47114711}}}}`:   "/mcpServers/a/env/K must be a string",
+		`{"mcpServers": {"a": {"command": "x", "env": {"K": "${UNSET}"}}}}`: "K needs the environment variable UNSET, which is not set",
+		`{"mcpServers": {"a": {"command": "x", "type": "http"}}}`:           `the type is "http"`,
+		`{"mcpServers": {"a": {"url": "ftp://ada:47114711@x"}}}`:            "must be an http:// or https:// address",
+		`{"mcpServers": {"a": {"url": "http://x", "type": "sse"}}}`:         `"sse" transport is not supported`,
+	} {
+		_, err := upstream.ParseConfig([]byte(text))
+		require.ErrorContains(t, err, want, text)
+		assert.NotContains(t, err.Error(), "4711")
+	}
+}
+
+func TestAConfigurationReadsTheSameHoweverItIsSaved(t *testing.T) {
+	const text = "{\"theme\": 1,\r\n\"mcpServers\": {\"é\": {\"command\": \"x\", \"autoApprove\": []},\r\"off\": {\"disabled\": true}}}"
+	clean, err := upstream.ParseConfig([]byte(`{"mcpServers": {"é": {"command": "x"}}}`))
+	require.NoError(t, err)
+	wide, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(text)
+	require.NoError(t, err)
+	for _, saved := range []string{text, "\ufeff" + text, wide} {
+		config, err := upstream.ParseConfig([]byte(saved))
+		require.NoError(t, err)
+		assert.Equal(t, clean, config)
+	}
+}
+
+func FuzzParseConfig(f *testing.F) {
+	f.Add([]byte(`{"mcpServers": {"a": {"command": "x", "args": ["--token=abcdefgh"], "env": {"K": "${HOME:-x}"}}}}`))
+	f.Add([]byte(`{"mcpServers": {"a": {"url": "https://u:p@x/?key=1", "headers": {"Authorization": "Basic dTpw"}}}}`))
+	f.Fuzz(func(t *testing.T, data []byte) {
+		config, err := upstream.ParseConfig(data)
+		assert.NotEqual(t, config == nil, err == nil)
+	})
+}

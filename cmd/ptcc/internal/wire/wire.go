@@ -1,0 +1,79 @@
+// Package wire carries JSON-RPC messages, one on each line, as MCP does on standard streams.
+//
+// The SDK's own transport ends at the first line that is no message, and cannot say why it
+// ended. Here such a line is an error of that line alone, and the next one can be read.
+package wire
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"io"
+	"sync"
+
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+)
+
+// ErrTooLong is the error for a line past the limit.
+var ErrTooLong = errors.New("the line is too long")
+
+// A Reader reads lines of a bounded length.
+type Reader struct {
+	in       *bufio.Reader
+	limit    int
+	skipping bool // the rest of a line that was too long
+}
+
+// NewReader returns a Reader of lines that hold at most limit bytes.
+func NewReader(in io.Reader, limit int) *Reader {
+	return &Reader{in: bufio.NewReaderSize(in, 64<<10), limit: limit}
+}
+
+// Line returns the next line, without white space or a byte order mark around it. It gives
+// ErrTooLong as soon as a line passes the limit, and the next call starts after that line.
+func (r *Reader) Line() ([]byte, error) {
+	var line []byte
+	for {
+		part, err := r.in.ReadSlice('\n')
+		unfinished := errors.Is(err, bufio.ErrBufferFull)
+		switch {
+		case err != nil && !unfinished && (r.skipping || len(line)+len(part) == 0):
+			return nil, err
+		case r.skipping:
+			r.skipping = unfinished
+		case len(line)+len(part) > r.limit:
+			r.skipping = unfinished
+			return nil, ErrTooLong
+		case unfinished:
+			line = append(line, part...)
+		default:
+			return bytes.Trim(append(line, part...), " \t\r\n\ufeff"), nil
+		}
+	}
+}
+
+// A Writer writes whole lines for any number of goroutines.
+type Writer struct {
+	mu  sync.Mutex
+	out io.Writer
+}
+
+// NewWriter returns a Writer to out.
+func NewWriter(out io.Writer) *Writer { return &Writer{out: out} }
+
+// Message writes one message.
+func (w *Writer) Message(message jsonrpc.Message) error {
+	line, err := jsonrpc.EncodeMessage(message)
+	if err != nil {
+		return err
+	}
+	return w.Line(line)
+}
+
+// Line writes a message that is encoded already.
+func (w *Writer) Line(line []byte) error {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	_, err := w.out.Write(append(line, '\n'))
+	return err
+}

@@ -1,0 +1,99 @@
+package main
+
+import (
+	"log/slog"
+	"net"
+	"os"
+	"os/signal"
+	"slices"
+	"syscall"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/ptcc-dev/ptcc/cmd/ptcc/internal/files"
+	"github.com/ptcc-dev/ptcc/cmd/ptcc/internal/frame"
+	"github.com/ptcc-dev/ptcc/cmd/ptcc/internal/host"
+	"github.com/ptcc-dev/ptcc/cmd/ptcc/internal/server"
+)
+
+func serveCommand() *cli.Command {
+	return &cli.Command{
+		Name:  "serve",
+		Usage: "Serve programs and a prelude to MCP clients",
+		Description: `Speaks MCP on standard input and output, or with --http at /mcp. It offers lisp_eval and keeps
+no state, or with --sessions the lisp_session tools. It does not start if the prelude requires
+a tool that is missing. Off loopback, HTTP needs a bearer token in ` + server.TokenVariable + `.
+
+Examples:
+  ptcc serve -p crm.ptca --mcp-config mcp.json
+  ptcc serve -p crm.ptca --mcp-config mcp.json --sessions --http :7332`,
+		Flags: slices.Concat([]cli.Flag{
+			&cli.StringFlag{Name: "http", Usage: "serve streamable HTTP at `ADDR`, on loopback unless it names a host"},
+			&cli.BoolFlag{Name: "sessions", Usage: "offer sessions, which keep bindings between programs"},
+			&cli.BoolFlag{Name: "allow-direct-tools", Usage: "let programs call tools themselves although a prelude is attached"},
+		}, host.Flags(), serverLimitFlags()),
+		Action: serve,
+	}
+}
+
+func serve(c *cli.Context) error {
+	address, err := checkServeCall(c)
+	if err != nil {
+		return err
+	}
+	options := server.Options{Sessions: c.Bool("sessions"), Version: frame.Version(), Log: host.Log(c, slog.LevelInfo)}
+	if options.Limits, err = serverLimits(c); err != nil {
+		return err
+	}
+	config := &options.Config
+	if *config, err = host.Config(c); err != nil {
+		return err
+	}
+	config.PreludeOnly = config.PreludeOnly || config.Prelude != nil && !c.Bool("allow-direct-tools")
+
+	ctx, stop := signal.NotifyContext(c.Context, os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	c.Context = ctx
+	disconnect, err := host.Connect(c, config, options.Log)
+	if err != nil {
+		return err
+	}
+	defer disconnect()
+	served, err := server.New(ctx, options)
+	if err != nil {
+		return frame.Failed(err)
+	}
+	if address == nil {
+		options.Log.Info("serving on standard input and output", "tools", len(config.Tools))
+		return served.ServeStreams(os.Stdin, os.Stdout)
+	}
+	listener, err := net.ListenTCP("tcp", address)
+	if err != nil {
+		return err
+	}
+	options.Log.Info("serving", "url", "http://"+listener.Addr().String()+"/mcp", "tools", len(config.Tools))
+	return served.ServeListener(listener, os.Getenv(server.TokenVariable))
+}
+
+// checkServeCall returns the address to listen at, or nil for standard streams.
+func checkServeCall(c *cli.Context) (*net.TCPAddr, error) {
+	if _, err := frame.Args(c, 0, 0); err != nil {
+		return nil, err
+	}
+	if c.Bool("prelude-only") && c.Bool("allow-direct-tools") {
+		return nil, frame.Usagef(c, "--prelude-only and --allow-direct-tools contradict each other")
+	}
+	if c.IsSet("http") {
+		address, err := server.Address(c.String("http"), os.Getenv(server.TokenVariable))
+		if err != nil {
+			return nil, frame.Usagef(c, "--http: %w", err)
+		}
+		return address, nil
+	}
+	for _, name := range []string{"prelude", "catalog", "data", "tools", "mcp-config"} {
+		if c.String(name) == files.Stdin {
+			return nil, frame.Usagef(c, "--%s cannot be standard input, which carries the client's messages", name)
+		}
+	}
+	return nil, nil
+}

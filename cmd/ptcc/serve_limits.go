@@ -1,0 +1,76 @@
+package main
+
+import (
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/ptcc-dev/ptcc/cmd/ptcc/internal/host"
+	"github.com/ptcc-dev/ptcc/cmd/ptcc/internal/server"
+	"github.com/ptcc-dev/ptcc/cmd/ptcc/internal/terminal"
+)
+
+// A limitFlag sets one of the server's limits. It has a count, a size or a duration.
+type limitFlag struct {
+	name, usage string
+	count, size *int
+	duration    *time.Duration
+}
+
+func limitFlagsOf(l *server.Limits) []limitFlag {
+	return []limitFlag{
+		{name: "max-frame-bytes", size: &l.RequestBytes, usage: "refuse a message larger than `SIZE`"},
+		{name: "max-program-bytes", size: &l.ProgramBytes, usage: "refuse a program or an output schema larger than `SIZE`"},
+		{name: "max-context-bytes", size: &l.ContextBytes, usage: "refuse a context larger than `SIZE`"},
+		{name: "max-concurrent-calls", count: &l.ConcurrentCalls, usage: "run `N` programs at once"},
+		{name: "max-upstream-calls", count: &l.UpstreamCalls, usage: "fail a program's upstream calls after the first `N`"},
+		{name: "max-result-length", count: &l.ResultLength, usage: "cut a result at `N` characters"},
+		{name: "max-output-prints", count: &l.OutputPrints, usage: "return a program's first `N` prints"},
+		{name: "max-output-print-bytes", size: &l.OutputBytes, usage: "return at most `SIZE` of prints"},
+		{name: "max-validated-bytes", size: &l.ValidatedBytes, usage: "leave out a validated result larger than `SIZE`"},
+		{name: "max-sessions", count: &l.Sessions, usage: "keep `N` sessions open"},
+		{name: "max-sessions-per-owner", count: &l.SessionsPerClient, usage: "keep `N` sessions open for one client"},
+		{name: "session-ttl", duration: &l.SessionLifetime, usage: "end a session after `DURATION`"},
+		{name: "session-idle-timeout", duration: &l.SessionIdle, usage: "end a session that is unused for `DURATION`"},
+		{name: "max-session-memory-bytes", size: &l.MemoryBytes, usage: "keep `SIZE` of bindings in a session"},
+		{name: "max-session-binding-bytes", size: &l.BindingBytes, usage: "refuse a binding larger than `SIZE`"},
+		{name: "max-session-bindings", count: &l.Bindings, usage: "keep `N` bindings in a session"},
+		{name: "max-session-history-entry-bytes", size: &l.HistoryEntryBytes, usage: "keep a result as *1 only up to `SIZE`"},
+		{name: "max-session-print-entries", count: &l.PrintEntries, usage: "remember a session's last `N` prints"},
+		{name: "max-session-print-bytes", size: &l.PrintBytes, usage: "remember at most `SIZE` of a session's prints"},
+		{name: "max-session-tool-call-entries", count: &l.CallEntries, usage: "remember a session's last `N` tool calls, and as many upstream calls"},
+		{name: "max-session-tool-call-bytes", size: &l.CallBytes, usage: "remember at most `SIZE` of either"},
+	}
+}
+
+func serverLimitFlags() (flags []cli.Flag) {
+	for _, limit := range limitFlagsOf(new(server.DefaultLimits())) {
+		switch {
+		case limit.count != nil:
+			flags = append(flags, &cli.IntFlag{Name: limit.name, Usage: limit.usage, Base: 10, DefaultText: strconv.Itoa(*limit.count)})
+		case limit.size != nil:
+			flags = append(flags, &cli.StringFlag{Name: limit.name, Usage: limit.usage, DefaultText: strings.ReplaceAll(terminal.Size(*limit.size), " ", "")})
+		default:
+			flags = append(flags, &cli.StringFlag{Name: limit.name, Usage: limit.usage, DefaultText: strings.TrimSuffix(limit.duration.String(), "0s")})
+		}
+	}
+	return flags
+}
+
+func serverLimits(c *cli.Context) (limits server.Limits, err error) {
+	limits = server.DefaultLimits()
+	for _, limit := range limitFlagsOf(&limits) {
+		switch {
+		case err != nil:
+		case limit.count != nil:
+			err = host.ReadCount(c, limit.name, limit.count)
+		case limit.size != nil:
+			err = host.ReadSize(c, limit.name, limit.size)
+		default:
+			err = host.ReadDuration(c, limit.name, limit.duration)
+		}
+	}
+	return limits, err
+}
