@@ -60,8 +60,11 @@ func relate(c *context, a, b val) relation {
 			panic(fault)
 		}
 	}
-	if x, ok := a.Payload().(value.Object); ok {
-		if y, ok := b.Payload().(value.Object); ok && x.Class() == y.Class() {
+	switch x := a.Payload().(type) {
+	case *moment:
+		return relateTimes(a, b)
+	case *durationObject, *enumMember:
+		if y, ok := b.Payload().(value.Object); ok && y.Class() == x.(value.Object).Class() {
 			return below << (c.Order(a, b) + 1)
 		}
 	}

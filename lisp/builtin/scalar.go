@@ -145,7 +145,7 @@ func typeOf(c *context, args []val) val {
 	if x.IsNil() {
 		return x
 	}
-	if object, ok := x.Payload().(value.Object); ok && strings.HasPrefix(object.Literal(), `#"`) {
+	if object, ok := x.Payload().(value.Object); ok && object.Class() == "regex" {
 		return c.Keyword("regex")
 	}
 	return c.Keyword(typeKeywords[x.Kind()])

@@ -1,0 +1,231 @@
+package builtin
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/ptcc-dev/ptcc/lisp/diag"
+	"github.com/ptcc-dev/ptcc/lisp/value"
+)
+
+// A timeField is a number that can be read from a stamp, in the order of fieldEnum and then isoFieldEnum.
+type timeField uint8
+
+const (
+	fieldYear timeField = iota
+	fieldMonth
+	fieldDay
+	fieldDayOfYear
+	fieldWeekday
+	fieldAlignedWeek
+	fieldEpochDay
+	fieldHour
+	fieldMinute
+	fieldSecond
+	fieldMilli
+	fieldNano
+	fieldMinuteOfDay
+	fieldSecondOfDay
+	fieldQuarter
+	fieldWeek
+	fieldWeekYear
+)
+
+var (
+	fieldEnum = javaEnum{class: "ChronoField", doc: "A field of a date or a time, for .get and .with.", camel: true, members: []string{
+		"YEAR", "MONTH_OF_YEAR", "DAY_OF_MONTH", "DAY_OF_YEAR", "DAY_OF_WEEK", "ALIGNED_WEEK_OF_YEAR", "EPOCH_DAY",
+		"HOUR_OF_DAY", "MINUTE_OF_HOUR", "SECOND_OF_MINUTE", "MILLI_OF_SECOND", "NANO_OF_SECOND", "MINUTE_OF_DAY", "SECOND_OF_DAY"}}
+	isoFieldEnum = javaEnum{class: "IsoFields", doc: "A field of the ISO calendar, for .get and .with.", camel: true,
+		members: []string{"QUARTER_OF_YEAR", "WEEK_OF_WEEK_BASED_YEAR", "WEEK_BASED_YEAR"}}
+)
+
+func timeFieldArg(v val) timeField {
+	if ordinal, ok := isoFieldEnum.ordinalOf(v); ok {
+		return fieldQuarter + timeField(ordinal)
+	}
+	return timeField(fieldEnum.arg(v))
+}
+
+// isoWeekField is a method of WeekFields/ISO, which gives a field.
+func isoWeekField(c *context, weekFields val, f timeField) val {
+	weekFieldsEnum.arg(weekFields)
+	if f < fieldQuarter {
+		return fieldEnum.member(c, int(f))
+	}
+	return isoFieldEnum.member(c, int(f-fieldQuarter))
+}
+
+func (f timeField) needs(class timeClass) timeParts {
+	switch {
+	case f == fieldYear:
+		return hasYear
+	case f == fieldMonth || f == fieldQuarter:
+		return hasMonth
+	case (f == fieldMilli || f == fieldNano) && class.has(hasInstant):
+		return hasInstant
+	case f >= fieldHour && f <= fieldSecondOfDay:
+		return hasClock
+	}
+	return hasDate
+}
+
+func (s stamp) get(f timeField) int64 {
+	day, second := s.need(f.needs(s.class)).daySplit()
+	switch f {
+	case fieldYear:
+		return int64(s.onWall().Year())
+	case fieldMonth:
+		return int64(s.onWall().Month())
+	case fieldQuarter:
+		return int64(s.onWall().Month()+2) / 3
+	case fieldDay:
+		return int64(s.onWall().Day())
+	case fieldDayOfYear:
+		return int64(s.onWall().YearDay())
+	case fieldAlignedWeek:
+		return int64(s.onWall().YearDay()+6) / 7
+	case fieldWeekday:
+		_, sinceMonday := floorDivide(day+3, 7)
+		return sinceMonday + 1
+	case fieldEpochDay:
+		return day
+	case fieldWeek:
+		_, week := s.onWall().ISOWeek()
+		return int64(week)
+	case fieldWeekYear:
+		year, _ := s.onWall().ISOWeek()
+		return int64(year)
+	case fieldHour:
+		return second / 3600
+	case fieldMinute:
+		return second / 60 % 60
+	case fieldSecond:
+		return second % 60
+	case fieldMinuteOfDay:
+		return second / 60
+	case fieldSecondOfDay:
+		return second
+	case fieldMilli:
+		return int64(s.nanos / nanosPerMilli)
+	}
+	return int64(s.nanos)
+}
+
+func (s stamp) with(f timeField, n int) stamp {
+	t := s.need(f.needs(s.class)).civil()
+	moveTo := func(name string, last int, unit timeUnit, step int64) stamp {
+		return s.plus((int64(checkTimeField(name, n, 1, last))-s.get(f))*step, unit)
+	}
+	switch f {
+	case fieldYear:
+		t.year = n
+		t = t.clampDay()
+	case fieldMonth:
+		return moveTo("month", 12, unitMonths, 1)
+	case fieldQuarter:
+		return moveTo("quarter", 4, unitMonths, 3)
+	case fieldDayOfYear:
+		return moveTo("day of the year", daysInYear(t.year), unitDays, 1)
+	case fieldWeekday:
+		return moveTo("day of the week", 7, unitDays, 1)
+	case fieldWeek, fieldAlignedWeek:
+		return moveTo("week", 53, unitWeeks, 1)
+	case fieldDay:
+		t.day = n
+	case fieldHour:
+		t.hour = n
+	case fieldMinute:
+		t.minute = n
+	case fieldSecond:
+		t.second = n
+	case fieldMilli:
+		t.nanos = checkTimeField("millisecond", n, 0, 999) * nanosPerMilli
+	case fieldNano:
+		t.nanos = n
+	default:
+		panic(diag.Errorf(diag.TypeError, "this field can be read but not set").Hintf("move the date with .plus"))
+	}
+	return s.showing(t.local())
+}
+
+func getTimeField(args []val, f timeField) val { return value.Int(stampArg(args[0]).get(f)) }
+
+func setTimeField(c *context, args []val, f timeField) val {
+	return stampArg(args[0]).with(f, indexArg(args[len(args)-1])).value(c)
+}
+
+// An adjuster is one of Java's TemporalAdjusters: it says how many days to move a date.
+type adjuster struct {
+	namedObject
+	days func(date stamp) int
+}
+
+// daysToWeekday counts from date to the nearest such weekday that is at least skip days away, in one direction.
+func daysToWeekday(date stamp, weekday, direction, skip int) int {
+	ahead := (weekday + 1 - int(date.get(fieldWeekday))) * direction
+	return ((ahead-skip+14)%7 + skip) * direction
+}
+
+func weekdayAdjuster(c *context, weekday val, direction, skip int) val {
+	day := weekdayEnum.arg(weekday)
+	name := [...]string{"previousOrSame ", "previous ", "nextOrSame ", "next "}[direction+1+skip] + weekdayEnum.members[day]
+	return newAdjuster(c, name, func(date stamp) int { return daysToWeekday(date, day, direction, skip) })
+}
+
+// nthWeekdayAdjuster counts from the end of the month if n is negative.
+func nthWeekdayAdjuster(c *context, n int, weekday val) val {
+	day := weekdayEnum.arg(weekday)
+	return newAdjuster(c, fmt.Sprint("dayOfWeekInMonth ", n, " ", weekdayEnum.members[day]), func(date stamp) int {
+		t := date.civil()
+		if n < 0 {
+			last := daysInMonth(t.year, t.month)
+			return last - t.day + daysToWeekday(date.with(fieldDay, last), day, -1, 0) + (n+1)*7
+		}
+		return 1 - t.day + daysToWeekday(date.with(fieldDay, 1), day, 1, 0) + (n-1)*7
+	})
+}
+
+// boundaryAdjuster moves to a day, 1 or 0 for the one before, of this month or year or of a later one.
+func boundaryAdjuster(c *context, name string, unit timeUnit, later, day int) val {
+	return newAdjuster(c, name, func(date stamp) int {
+		t := date.civil()
+		if unit == unitYears {
+			t.year, t.month = t.year+later, 1
+		} else {
+			t.month += later
+		}
+		return int((time.Date(t.year, time.Month(t.month), day, 0, 0, 0, 0, time.UTC).Unix() - date.wall) / secondsPerDay)
+	})
+}
+
+func newAdjuster(c *context, name string, days func(date stamp) int) val {
+	return value.Of(&adjuster{newNamedObject(c, "TemporalAdjuster", name), days})
+}
+
+func adjustTime(c *context, args []val) val {
+	if len(args) == 3 {
+		return setTimeField(c, args, timeFieldArg(args[1]))
+	}
+	s := stampArg(args[0])
+	switch by := args[1].Payload().(type) {
+	case *adjuster:
+		return s.plus(int64(by.days(s.as(classLocalDate))), unitDays).value(c)
+	case *enumMember:
+		if by.enum == &monthEnum {
+			return s.with(fieldMonth, by.ordinal+1).value(c)
+		}
+		return s.with(fieldWeekday, weekdayEnum.arg(args[1])+1).value(c)
+	case *moment:
+		if by.class == classLocalTime {
+			return s.need(hasClock).showing(dateAtTime(s, by.stamp)).value(c)
+		}
+		return s.need(hasDate).showing(dateAtTime(by.need(hasDate), s)).value(c)
+	}
+	panic(value.Expected("an adjuster, a DayOfWeek, a Month, a LocalDate or a LocalTime", args[1]))
+}
+
+func dateAtTime(date, clock stamp) stamp {
+	s := clock.cutTo(classLocalTime)
+	s.wall += date.cutTo(classLocalDate).wall
+	return s.cutTo(classLocalDateTime)
+}

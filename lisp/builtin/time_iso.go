@@ -1,0 +1,317 @@
+package builtin
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/ptcc-dev/ptcc/lisp/value"
+)
+
+// appendISO appends s as Java's toString writes it.
+func (s stamp) appendISO(dst []byte) []byte {
+	t, parts := s.civil(), s.class.parts()
+	if parts == hasInstant {
+		return append(t.appendClock(append(t.appendDate(dst, hasDate), 'T'), true, 3), 'Z')
+	}
+	if parts&hasYear != 0 {
+		dst = t.appendDate(dst, parts)
+	}
+	if parts&hasLocal == hasLocal {
+		dst = append(dst, 'T')
+	}
+	if parts&hasClock != 0 {
+		dst = t.appendClock(dst, t.second != 0 || t.nanos != 0, 3)
+	}
+	if parts&hasZone != 0 {
+		dst = s.appendRegion(appendZoneOffset(dst, s.offset, isoOffset))
+	}
+	return dst
+}
+
+func appendPadded(dst []byte, n, width int) []byte {
+	if n < 0 {
+		dst, n = append(dst, '-'), -n
+	}
+	if width == 2 && n < 100 {
+		return append(dst, byte('0'+n/10), byte('0'+n%10))
+	}
+	for rest := n / 10; width > 1; rest, width = rest/10, width-1 {
+		if rest == 0 {
+			dst = append(dst, '0')
+		}
+	}
+	return strconv.AppendInt(dst, int64(n), 10)
+}
+
+func (t civil) appendDate(dst []byte, parts timeParts) []byte {
+	if t.year > 9999 {
+		dst = append(dst, '+')
+	}
+	if dst = appendPadded(dst, t.year, 4); parts&hasMonth != 0 {
+		dst = appendPadded(append(dst, '-'), t.month, 2)
+	}
+	if parts&hasDay != 0 {
+		dst = appendPadded(append(dst, '-'), t.day, 2)
+	}
+	return dst
+}
+
+func (t civil) appendClock(dst []byte, seconds bool, fractionGroup int) []byte {
+	dst = appendPadded(append(appendPadded(dst, t.hour, 2), ':'), t.minute, 2)
+	if seconds {
+		dst = appendFraction(appendPadded(append(dst, ':'), t.second, 2), int32(t.nanos), fractionGroup)
+	}
+	return dst
+}
+
+// appendFraction appends any part of a second, in as few groups of digits as it needs.
+func appendFraction(dst []byte, nanos int32, group int) []byte {
+	if nanos == 0 {
+		return dst
+	}
+	dst = appendPadded(append(dst, '.'), int(nanos), 9)
+	for string(dst[len(dst)-group:]) == "000"[:group] {
+		dst = dst[:len(dst)-group]
+	}
+	return dst
+}
+
+func (z timeZone) appendRegion(dst []byte) []byte {
+	if z.region == nil {
+		return dst
+	}
+	return append(append(append(dst, '['), z.region.String()...), ']')
+}
+
+// An offsetStyle is a way to write an offset from UTC.
+type offsetStyle struct {
+	zero            string
+	colons, minutes bool // minutes are written even if they are 0
+}
+
+var isoOffset = offsetStyle{zero: "Z", colons: true, minutes: true}
+
+func appendZoneOffset(dst []byte, offset int32, style offsetStyle) []byte {
+	if offset == 0 {
+		return append(dst, style.zero...)
+	}
+	sign, size := byte('+'), int(offset)
+	if size < 0 {
+		sign, size = '-', -size
+	}
+	dst = appendPadded(append(dst, sign), size/3600, 2)
+	if style.colons {
+		if dst = appendPadded(append(dst, ':'), size/60%60, 2); size%60 != 0 {
+			dst = appendPadded(append(dst, ':'), size%60, 2)
+		}
+	} else if style.minutes || size%3600 != 0 {
+		dst = appendPadded(dst, size/60%60, 2)
+	}
+	return dst
+}
+
+// A timeScanner reads the text of a date or a time. It goes on after a failure, so callers check only once.
+type timeScanner struct {
+	rest   string
+	failed bool
+	civil
+	zone  timeZone
+	parts timeParts // that were read
+	// hasOffset says that zone.offset was read, and so fixes the instant whatever the region.
+	hasOffset bool
+	// halfDay is 1 for AM and 2 for PM; twelveHours says that the hour needs one.
+	halfDay     int
+	twelveHours bool
+}
+
+func scanTime(text string) timeScanner {
+	return timeScanner{rest: text, civil: civil{year: 1970, month: 1, day: 1}}
+}
+
+// take reads prefix, if it comes next.
+func (in *timeScanner) take(prefix string) (found bool) {
+	in.rest, found = strings.CutPrefix(in.rest, prefix)
+	return found
+}
+
+func (in *timeScanner) expect(prefix string) { in.require(in.take(prefix)) }
+func (in *timeScanner) require(ok bool)      { in.failed = in.failed || !ok }
+func (in *timeScanner) atDigit() bool        { return in.rest != "" && isDecimalDigit(in.rest[0]) }
+
+func (in *timeScanner) optionalSign() int {
+	if in.take("-") {
+		return -1
+	}
+	in.take("+")
+	return 1
+}
+
+func (in *timeScanner) digits(least, most int) (n int64) {
+	i := 0
+	for ; i < most && i < len(in.rest) && isDecimalDigit(in.rest[i]); i++ {
+		n = n*10 + int64(in.rest[i]-'0')
+	}
+	in.require(i >= least)
+	in.rest = in.rest[i:]
+	return n
+}
+
+func (in *timeScanner) twoDigits() int { return int(in.digits(2, 2)) }
+
+// nanoDigits reads the digits after a point as nanoseconds.
+func (in *timeScanner) nanoDigits(least, most int) int {
+	before := len(in.rest)
+	n := in.digits(least, most)
+	for range 9 - (before - len(in.rest)) {
+		n *= 10
+	}
+	return int(n)
+}
+
+func (in *timeScanner) fraction() int {
+	if !in.take(".") {
+		return 0
+	}
+	return in.nanoDigits(0, 9)
+}
+
+func (in *timeScanner) date(parts timeParts) {
+	if in.atDigit() {
+		in.year = int(in.digits(4, 4))
+	} else {
+		in.year = in.optionalSign() * int(in.digits(4, 9))
+	}
+	if parts&hasMonth != 0 {
+		in.expect("-")
+		in.month = in.twoDigits()
+	}
+	if parts&hasDay != 0 {
+		in.expect("-")
+		in.day = in.twoDigits()
+	}
+	in.parts |= parts & hasDate
+}
+
+func (in *timeScanner) clock() {
+	in.hour = in.twoDigits()
+	in.expect(":")
+	if in.minute = in.twoDigits(); in.take(":") {
+		in.second, in.nanos = in.twoDigits(), in.fraction()
+	}
+	in.parts |= hasClock
+}
+
+// offset reads Z, +1, +01, +0130 or +01:30, and so on to seconds.
+func (in *timeScanner) offset() (int32, bool) {
+	if in.take("Z") || in.take("z") {
+		return 0, true
+	}
+	if in.rest == "" || in.rest[0] != '+' && in.rest[0] != '-' {
+		return 0, false
+	}
+	sign, size := in.optionalSign(), int(in.digits(1, 2))*3600
+	for _, unit := range [...]int{60, 1} {
+		if in.take(":") || in.atDigit() {
+			n := in.twoDigits()
+			in.require(n < 60)
+			size += n * unit
+		}
+	}
+	return int32(sign * size), !in.failed && size <= maxZoneOffset
+}
+
+func (in *timeScanner) zoneOffset() {
+	in.zone.offset, in.hasOffset = in.offset()
+	in.require(in.hasOffset)
+	in.parts |= hasZone
+}
+
+// zoneID reads the next length bytes as a region or an offset.
+func (in *timeScanner) zoneID(length int) {
+	zone, ok := findZone(in.rest[:length])
+	if in.require(ok); zone.region == nil {
+		in.zone.offset, in.hasOffset = zone.offset, true
+	}
+	in.rest, in.zone.region = in.rest[length:], zone.region
+	in.parts |= hasZone
+}
+
+func (in *timeScanner) bracketedRegion() {
+	if in.take("[") {
+		in.zoneID(max(strings.IndexByte(in.rest, ']'), 0))
+		in.expect("]")
+	}
+}
+
+// stamp returns what was read, which must be all that the class needs.
+func (in *timeScanner) stamp(class timeClass) stamp {
+	t, days := in.civil, int64(0)
+	if t.hour == 24 && t.minute|t.second|t.nanos == 0 {
+		t.hour, days = 0, 1
+	}
+	if t.hour == 23 && t.minute == 59 && t.second == 60 { // a leap second
+		t.second = 59
+	}
+	s := t.local()
+	s.wall = checkWall(s.wall+days*secondsPerDay, true)
+	if class.has(hasInstant) {
+		if s.offset = in.zone.offset; in.hasOffset {
+			s = in.zone.atInstant(s)
+		} else {
+			s = in.zone.place(s)
+		}
+	}
+	return s.cutTo(class)
+}
+
+// written returns the parts that the text of a class has.
+func (k timeClass) written() timeParts {
+	if k.has(hasInstant) {
+		return hasLocal | hasZone
+	}
+	return k.parts()
+}
+
+func readISO(text string, class timeClass) (stamp, bool) {
+	in, parts := scanTime(text), class.written()
+	if parts&hasYear != 0 {
+		in.date(parts)
+	}
+	if parts&hasLocal == hasLocal {
+		in.require(in.take("T") || in.take("t"))
+	}
+	if parts&hasClock != 0 {
+		in.clock()
+	}
+	if parts&hasZone != 0 {
+		in.zoneOffset()
+	}
+	if class == classZonedDateTime {
+		in.bracketedRegion()
+	}
+	if in.failed || in.rest != "" {
+		return stamp{}, false
+	}
+	return in.stamp(class), true
+}
+
+func parseTime(c *context, args []val, class timeClass) val {
+	if len(args) == 2 {
+		return formatterArg(args[1]).parse(args[0], class).value(c)
+	}
+	s, ok := readISO(stringArg(args[0]), class)
+	if !ok {
+		panic(value.Expected(`text such as "`+timeClasses[class].example+`"`, args[0]).Hintf("%s", parseHint(stringArg(args[0]))))
+	}
+	return s.value(c)
+}
+
+// parseHint names the class, if any, that can read text.
+func parseHint(text string) string {
+	for class := range timeClass(len(timeClasses)) {
+		if _, ok := readISO(text, class); ok {
+			return "read this text with " + class.String() + "/parse; .toLocalDate, .atStartOfDay and .atZone convert the result"
+		}
+	}
+	return `for another layout, give a pattern: (LocalDate/parse s (DateTimeFormatter/ofPattern "dd/MM/yyyy"))`
+}
