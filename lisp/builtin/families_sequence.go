@@ -2,7 +2,8 @@ package builtin
 
 func sequenceFamilies() []*family {
 	return []*family{
-		&constructors, &sequenceParts, &mappings, &combiners, &groupings, &aggregates, &orderings, &randomChoices,
+		&constructors, &sequenceParts, &mappings, &combiners, &groupings, &aggregates, &orderings, &keyRanges,
+		&randomChoices,
 		&transducing, &combinators, &mapReshapers, &setAlgebra, &treeWalks, &collectionTests, &transients,
 	}
 }

@@ -50,7 +50,9 @@ func averageItems(c *context, args []val) val {
 // extremeBy finds the greatest key for a sign of +1, and the least for -1.
 func extremeBy(c *context, args []val, sign int) val {
 	f, items := args[0], args[1:]
-	if len(items) == 1 && isSeqable(items[0]) {
+	// A map's entries have no fields, so with a field as the key it is one item, as apply gives it.
+	isField := f.Kind() == value.KindKeyword || isText(f)
+	if len(items) == 1 && isSeqable(items[0]) && (!isField || items[0].Kind() != value.KindMap) {
 		items = c.Items(items[0])
 	}
 	best, bestKey := value.Nil, c.Build(value.Nil)
