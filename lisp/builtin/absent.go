@@ -71,7 +71,7 @@ var absences = [...]Absence{
 		"set-error-mode! shutdown-agents *agent* Thread/sleep",
 		"run functions side by side with (pcalls f g) or (pmap f xs)"},
 
-	{noTry, "try catch finally ex-cause ex-data ex-message *e Throwable->map StackTraceElement->vec",
+	{noTry, "try catch finally *e Throwable->map StackTraceElement->vec",
 		"test first, as in (if-let [n (parse-long s)] n 0): bad data gives nil, tool/call gives {:ok false}, and (fail x) stops"},
 
 	{noMacros, "defmacro definline macroexpand macroexpand-1 gensym destructure special-symbol? unquote unquote-splicing " +
@@ -119,6 +119,9 @@ var absences = [...]Absence{
 		"update-proxy gen-class gen-interface enumeration-seq iterator-seq uri?",
 		"use maps, vectors and functions; for a method as a function, write #(.method %)"},
 
+	{noInternals, "find-keyword", "keywords are not interned: make one with (keyword name)"},
+	{noInternals, "unchecked-char char-escape-string char-name-string",
+		"a character is a string: make one with (char code), and show its escape with (pr-str s)"},
 	{noInternals, "hash hash-combine hash-ordered-coll hash-unordered-coll mix-collection-hash",
 		"use the value itself as a key or a member: any value can be one"},
 	{noInternals, "*allow-unresolved-vars* *assert* *clojure-version* *compile-files* *compile-path* *compiler-options* *file* " +

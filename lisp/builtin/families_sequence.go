@@ -5,5 +5,6 @@ func sequenceFamilies() []*family {
 		&constructors, &sequenceParts, &mappings, &combiners, &groupings, &aggregates, &orderings, &keyRanges,
 		&randomChoices,
 		&transducing, &combinators, &mapReshapers, &setAlgebra, &treeWalks, &collectionTests, &transients,
+		&exceptions,
 	}
 }

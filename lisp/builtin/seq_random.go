@@ -1,12 +1,17 @@
 package builtin
 
-import "github.com/ptcc-dev/ptcc/lisp/value"
+import (
+	"fmt"
+
+	"github.com/ptcc-dev/ptcc/lisp/value"
+)
 
 var randomChoices = family{"Random choices", inCore, []entry{
 	{usage: "(rand-nth coll)", fn: randomItem, doc: "An item chosen at random; nil if there are none."},
 	{usage: "(shuffle coll)", fn: shuffle, doc: "The items in a random order."},
 	{usage: "(random-sample probability) (random-sample probability coll)", fn: randomSample,
 		doc: "The items, each kept with a probability from 0 to 1."},
+	{usage: "(random-uuid)", fn: randomUUID, doc: "A random UUID of version 4. It is not for secrets."},
 }}
 
 // randomFraction is (rand), and like it fails in a constant.
@@ -32,4 +37,10 @@ func randomSample(c *context, args []val) val {
 	return process{step: func(c *context, s *stage, result, x val) val {
 		return s.emitIf(c, randomFraction(c) < probability, result, x)
 	}}.run(c, value.Nil, args[1:])
+}
+
+func randomUUID(c *context, _ []val) val {
+	draw := func(bits int) int64 { return int64(randomFraction(c) * float64(int64(1)<<bits)) }
+	text := fmt.Sprintf("%08x-%04x-4%03x-%04x-%012x", draw(32), draw(16), draw(12), 0x8000|draw(14), draw(48))
+	return parseUUID(c, []val{c.String(text)})
 }

@@ -8,35 +8,47 @@ import (
 
 var keyRanges = family{"Ranges of keys", inCore, []entry{
 	{usage: "(subseq coll test key) (subseq coll start-test start end-test end)", fn: subseq,
-		doc: "The members of a set, or the entries of a map, whose keys pass each test, which is <, <=, > or >=; nil if none do."},
-	{usage: "(rsubseq coll test key) (rsubseq coll start-test start end-test end)", doc: "As subseq, from last to first.",
-		fn: func(c *context, args []val) val { return nilIfEmpty(reverseItems(c, []val{subseq(c, args)})) }},
+		doc: "The members of a set, or the entries of a map, whose keys pass each test, which is <, <=, > or >=; nil if it would start past the last key."},
+	{usage: "(rsubseq coll test key) (rsubseq coll start-test start end-test end)", fn: rsubseq, doc: "As subseq, from last to first."},
 }}
 
 func subseq(c *context, args []val) val {
+	from, to := keySpan(c, args)
+	if from == args[0].Len() {
+		return value.Nil
+	}
+	return entriesBetween(c, args[0], from, max(from, to))
+}
+
+func rsubseq(c *context, args []val) val {
+	from, to := keySpan(c, args)
+	if to == 0 {
+		return value.Nil
+	}
+	return reverseItems(c, []val{entriesBetween(c, args[0], min(from, to), to)})
+}
+
+// keySpan takes the arguments of subseq, and returns the positions that its lower and upper bounds leave.
+func keySpan(c *context, args []val) (from, to int) {
 	coll := args[0]
 	if kind := coll.Kind(); kind != value.KindMap && kind != value.KindSet {
 		panic(value.Expected("a map or a set", coll).Hintf("for a vector, use subvec or filter"))
 	}
-	from, to := 0, coll.Len()
+	to = coll.Len()
 	for bounds := args[1:]; len(bounds) > 0; bounds = bounds[2:] {
 		passes := func(order int) bool { return c.Call2(bounds[0], value.Int(order), value.Int(0)).Truthy() }
-		// The keys before, at and after the bound are three runs, which these positions divide.
-		at, after := positionOfKey(c, coll, bounds[1])
-		if passes(0) {
-			at, after = after, at
+		end, start := positionOfKey(c, coll, bounds[1])
+		if passes(0) { // the bound itself is inside
+			end, start = start, end
 		}
 		if !passes(-1) {
-			from = max(from, after)
+			from = max(from, start)
 		}
 		if !passes(+1) {
-			to = min(to, at)
+			to = min(to, end)
 		}
 	}
-	if from >= to {
-		return value.Nil
-	}
-	return entriesBetween(c, coll, from, to)
+	return from, to
 }
 
 // positionOfKey returns how many keys of a map or a set come before key, and how many do not come after it.
