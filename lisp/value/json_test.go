@@ -215,3 +215,12 @@ func BenchmarkJSON(b *testing.B) {
 	run("from-go", func() (any, error) { return c.FromGo(decoded) })
 	run("write", func() (any, error) { return rows.MarshalJSON() })
 }
+
+func TestParseSharedJSONKeepsItsLimit(t *testing.T) {
+	text := "[" + strings.Repeat("[1],", 100_000) + "1]"
+	_, err := value.ParseSharedJSON(text, 1<<20)
+	require.ErrorContains(t, err, "more than the limit of 1 MiB")
+	v, err := value.ParseSharedJSON(text, 32<<20)
+	require.NoError(t, err)
+	assert.Zero(t, meteredContext(1).Measure(func(s *value.Census) { s.Add(v) }))
+}

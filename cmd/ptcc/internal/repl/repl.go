@@ -49,11 +49,16 @@ func Run(c *cli.Context, config lisp.Config) error {
 func pipedLines() lineReader {
 	lines := bufio.NewScanner(transform.NewReader(os.Stdin, unicode.BOMOverride(transform.Nop)))
 	lines.Buffer(nil, syntax.MaxSource)
-	return func(bool) (string, error) {
-		if lines.Scan() {
-			return lines.Text(), nil
+	rest, more := "", false // of a line that has a lone CR in it
+	return func(bool) (line string, _ error) {
+		if !more {
+			if !lines.Scan() {
+				return "", cmp.Or(lines.Err(), io.EOF)
+			}
+			rest = lines.Text()
 		}
-		return "", cmp.Or(lines.Err(), io.EOF)
+		line, rest, more = strings.Cut(rest, "\r")
+		return line, nil
 	}
 }
 
