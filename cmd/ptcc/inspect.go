@@ -22,7 +22,7 @@ func inspectCommand() *cli.Command {
   ptcc inspect crm.ptca
   ptcc inspect crm.ptca --json | jq '.exports[].requires'`,
 		Flags: []cli.Flag{
-			&cli.BoolFlag{Name: "json", Usage: "print all of the artifact but its code, as JSON", DisableDefaultText: true},
+			&cli.BoolFlag{Name: "json", Usage: "print all of the artifact but its code, as JSON"},
 			prelude.CatalogFlag(),
 		},
 		Action: inspect,

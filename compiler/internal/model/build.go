@@ -16,23 +16,25 @@ type builder struct {
 	callers *reachability.Graph
 }
 
-// bytesPerWorker is the least source that is worth another goroutine.
-const bytesPerWorker = 64 << 10
+const (
+	bytesPerWorker = 64 << 10 // the least source that is worth another goroutine
+	largestKept    = 64 << 10 // the most source whose trees stay in cache, and so are best read once
+)
 
 // Build analyses sources and keeps their syntax. The catalog may be nil.
 func Build(sources []Source, catalog *Catalog) *Prelude { return build(sources, catalog, false) }
 
-// BuildLean is Build without the syntax, which an artifact does not need.
+// BuildLean is Build for a caller that needs no syntax, which a large prelude then goes without.
 func BuildLean(sources []Source, catalog *Catalog) *Prelude { return build(sources, catalog, true) }
 
-func build(sources []Source, catalog *Catalog, lean bool) *Prelude {
+func build(sources []Source, catalog *Catalog, mayDropSyntax bool) *Prelude {
 	b := &builder{Prelude: Prelude{Catalog: catalog}}
 	size := 0
 	for _, source := range sources {
 		size += len(source.Data)
 	}
 	b.workers = make([]worker, min(runtime.GOMAXPROCS(0), 1+size/bytesPerWorker))
-	forms := new(atomic.Int64)
+	lean, forms := mayDropSyntax && size > largestKept, new(atomic.Int64)
 	for i := range b.workers {
 		w := &b.workers[i]
 		w.lean, w.forms, w.scope = lean, forms, scope{Prelude: &b.Prelude, hintBudget: hintBudget}
@@ -46,6 +48,7 @@ func build(sources []Source, catalog *Catalog, lean bool) *Prelude {
 		b.checkCycles()
 	}
 	b.derive()
+	b.evaluateConstants()
 	b.finishEntries()
 
 	b.Errors = b.errors

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 
 	"github.com/ptcc-dev/ptcc/artifact"
 	"github.com/ptcc-dev/ptcc/lisp/diag"
@@ -15,7 +14,7 @@ import (
 
 // Metadata is what the map of a namespace or a definition says.
 type Metadata struct {
-	Form       *syntax.Node        // the map; nil if there is none, and in the result of BuildLean
+	Form       *syntax.Node        // the map; nil if there is none, or if the syntax was dropped
 	Visibility artifact.Visibility // for a definition, inherited if it declares none
 	Effect     artifact.Effect     // as declared, or empty
 
@@ -140,7 +139,7 @@ func (r *reporter) readValue(ns *Namespace, d *Definition, meta *Metadata, key s
 	case "requires":
 		r.readRequires(d, value)
 	case "provider-ref":
-		if value.Kind != syntax.String || value.Text == "" || strings.ContainsFunc(value.Text, unicode.IsControl) {
+		if value.Kind != syntax.String || value.Text == "" || strings.ContainsFunc(value.Text, breaksLine) {
 			r.errorf(file, value, diag.InvalidMetadata, ":provider-ref must be a string of one line").
 				Hintf(`write it as in "upstream:crm/get_user"`)
 		}
@@ -202,10 +201,10 @@ func (r *reporter) readRequires(d *Definition, value *syntax.Node) {
 
 func isRequirement(id string) bool {
 	if name, ok := strings.CutPrefix(id, ir.ToolPrefix); ok {
-		return name != "" && !strings.ContainsAny(name, " /") && !strings.ContainsFunc(name, unicode.IsControl)
+		return name != "" && !strings.ContainsAny(name, " /") && !strings.ContainsFunc(name, breaksLine)
 	}
 	_, _, ok := splitUpstream(id)
-	return ok && !strings.ContainsFunc(id, unicode.IsControl)
+	return ok && !strings.ContainsFunc(id, breaksLine)
 }
 
 func splitUpstream(id string) (server, tool string, ok bool) {

@@ -9,8 +9,8 @@
 //	derive    what is indexed, required and affected, over the call graph (catalog, cycle)
 //	constant  constants to values
 //
-// Trees are ten times the size of their text, and reading a form twice costs less than
-// keeping it. So the first step keeps only the outline, and the second reads each form
+// Trees are ten times the size of their text, and in a large prelude reading a form twice
+// costs less than keeping it. So there the first step keeps only the outline, and the second reads each form
 // again, does all that needs its trees while they are in cache, and reuses their memory.
 //
 // No step stops at an error, so one run reports them all. A definition with an error is
@@ -59,7 +59,7 @@ type File struct {
 type Namespace struct {
 	Name, Doc    string
 	File         *File
-	Form         *syntax.Node // nil in the result of BuildLean
+	Form         *syntax.Node // BuildLean may leave it nil
 	Meta         Metadata
 	InventoryCap int
 	Definitions  []*Definition // sorted by symbol
@@ -74,7 +74,7 @@ func (ns *Namespace) Lookup(symbol string) *Definition { return ns.bySymbol[symb
 
 // A Definition is one def, defn or defn- form.
 type Definition struct {
-	*Syntax // nil in the result of BuildLean
+	*Syntax // BuildLean may leave it nil
 
 	Index                       int // in Prelude.Definitions
 	Ref, Symbol, Doc            string

@@ -22,7 +22,13 @@ func (b *builder) resolve() {
 func (w *worker) resolve(d *Definition) {
 	defer w.analyzer.Release()
 	form := w.formOf(d)
-	for _, fault := range w.analyse(d, form) {
+	faults := w.analyse(d, form)
+	if slices.ContainsFunc(faults, func(fault *diag.Diagnostic) bool { return fault.Code == diag.ArityMismatch }) {
+		w.scope.withUsage = true
+		faults = w.analyse(d, form)
+		w.scope.withUsage = false
+	}
+	for _, fault := range faults {
 		d.Broken = true
 		w.report(d.Namespace.File, fault)
 	}

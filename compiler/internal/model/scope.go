@@ -18,19 +18,20 @@ type scope struct {
 	// hintBudget is how many more names may be compared for hints. Without it, many
 	// unknown names among many definitions would cost their product.
 	hintBudget int
+	withUsage  bool // call forms are worth building, since a call has the wrong arity
 }
 
 const hintBudget = 200_000
 
 func (s *scope) Lookup(symbol string) (analyze.Target, bool) {
 	if d := s.current.Lookup(symbol); d != nil {
-		return d.target(), true
+		return s.target(d), true
 	}
 	if b, ok := builtin.Lookup(symbol); ok {
 		return analyze.Target{Op: ir.Builtin, Name: b.Name, MinArgs: b.MinArgs, MaxArgs: b.MaxArgs, Usage: b.Usage}, true
 	}
 	if d := s.qualified(symbol); d != nil && d.Namespace != s.current && !d.Private {
-		return d.target(), true
+		return s.target(d), true
 	}
 	// A name that an unreadable form may define passes for a session's binding, so as to be no second error.
 	if s.lost != nil && s.lost[symbol[strings.IndexByte(symbol, '/')+1:]] {
@@ -47,13 +48,16 @@ func (s *scope) qualified(symbol string) *Definition {
 	return nil
 }
 
-func (d *Definition) target() analyze.Target {
+func (s *scope) target(d *Definition) analyze.Target {
 	target := analyze.Target{Op: ir.Ref, Name: d.Ref, Index: d.Index, MinArgs: d.Arity, MaxArgs: d.Arity}
 	switch {
 	case d.Constant || d.malformed:
 		target.MinArgs, target.MaxArgs = 0, -1
 	case d.Variadic:
 		target.MaxArgs = -1
+	}
+	if s.withUsage {
+		target.Usage = d.Usage()
 	}
 	return target
 }
@@ -76,8 +80,8 @@ func (s *scope) Explain(symbol string, locals []string) *diag.Diagnostic {
 }
 
 func (s *scope) hint(symbol string, locals []string) string {
-	if s.hintBudget <= 0 {
-		return ""
+	if alternative := builtin.Alternative(symbol); alternative != "" || s.hintBudget <= 0 {
+		return alternative
 	}
 	candidates := slices.AppendSeq(slices.Clone(locals), builtin.Names())
 	for form := range analyze.Forms() {

@@ -37,7 +37,7 @@ func help(command *cli.Command) string {
 	if len(command.Flags) > 0 {
 		var rows []string
 		for _, flag := range command.Flags {
-			rows = append(rows, flag.String())
+			rows = append(rows, strings.TrimSuffix(flag.String(), " (default: false)"))
 		}
 		text += "\nFlags:\n" + terminal.Table(rows)
 	}
