@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/ptcc-dev/ptcc/cmd/ptcc/internal/markdown"
 	"github.com/ptcc-dev/ptcc/cmd/ptcc/internal/terminal"
 	"github.com/ptcc-dev/ptcc/compiler/diff"
 )
@@ -33,8 +34,8 @@ func (r Report) WriteMarkdown(out *terminal.Stream) {
 func list(changes []diff.Change) string {
 	var text strings.Builder
 	for i := range changes {
-		item := "- " + sentence(&changes[i], codeSpan) + "\n"
-		if path := via(&changes[i], codeSpan); path != "" {
+		item := "- " + sentence(&changes[i], markdown.Code) + "\n"
+		if path := via(&changes[i], markdown.Code); path != "" {
 			item += "  - " + path + "\n"
 		}
 		if text.Len()+len(item) > groupRoom {
@@ -52,28 +53,5 @@ func patchBlock(patch string) string {
 		note = fmt.Sprintf("\nAnd %s; `ptcc diff` shows them all.\n", terminal.Count(strings.Count(patch[len(shown):], "\n"), "more line"))
 		patch = shown
 	}
-	fence := fenceFor(patch, 3)
-	return fence + "diff\n" + patch + fence + "\n" + note
-}
-
-// codeSpan quotes text so that it can be no markup, link or mention.
-func codeSpan(text string) string {
-	text = terminal.SafeLine(text)
-	fence := fenceFor(text, 1)
-	if len(fence) > 1 {
-		text = " " + text + " "
-	}
-	return fence + text + fence
-}
-
-// fenceFor returns a run of backticks that is longer than any in text.
-func fenceFor(text string, shortest int) string {
-	run := 0
-	for i := range len(text) {
-		if run++; text[i] != '`' {
-			run = 0
-		}
-		shortest = max(shortest, run+1)
-	}
-	return strings.Repeat("`", shortest)
+	return markdown.Block("diff", patch) + note
 }
