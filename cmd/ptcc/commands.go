@@ -19,6 +19,7 @@ func commands() []*cli.Command {
 		testCommand(),
 
 		// Check preludes.
+		checkCommand(),
 		fmtCommand(),
 
 		// Compare and draw preludes.

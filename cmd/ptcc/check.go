@@ -1,0 +1,49 @@
+package main
+
+import (
+	"github.com/urfave/cli/v2"
+
+	"github.com/ptcc-dev/ptcc/cmd/ptcc/internal/frame"
+	"github.com/ptcc-dev/ptcc/cmd/ptcc/internal/prelude"
+	"github.com/ptcc-dev/ptcc/cmd/ptcc/internal/report"
+	"github.com/ptcc-dev/ptcc/cmd/ptcc/internal/terminal"
+	"github.com/ptcc-dev/ptcc/compiler/lint"
+)
+
+func checkCommand() *cli.Command {
+	return &cli.Command{
+		Name:      "check",
+		Usage:     "Report compile errors and lints",
+		ArgsUsage: "SRC...",
+		Description: `Lints find what compiles but would mislead a model or a reviewer: weak docs, undeclared
+effects, dead helpers. Any finding gives exit status 1. To accept one, list its code on the
+definition or on its namespace, as in {:allow [:missing-doc]}.
+
+Examples:
+  ptcc check crm.ptc
+  ptcc check preludes/ --catalog tools.json --format github`,
+		Flags: []cli.Flag{report.FormatFlag(), prelude.CatalogFlag()},
+		Action: func(c *cli.Context) error {
+			paths, err := frame.Args(c, 1, -1)
+			if err != nil {
+				return err
+			}
+			sources, err := prelude.Sources(paths)
+			if err != nil {
+				return err
+			}
+			options, err := prelude.Options(c)
+			if err != nil {
+				return err
+			}
+			if findings := lint.Check(sources, options); len(findings) > 0 {
+				report.Findings(c, findings)
+				return frame.ErrReported
+			}
+			if report.FormatOf(c) == report.Text {
+				frame.Stderr(c).Printf("no findings in %s\n", terminal.Count(len(sources), "file"))
+			}
+			return nil
+		},
+	}
+}

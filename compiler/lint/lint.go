@@ -1,0 +1,108 @@
+// Package lint finds what compiles but would mislead a model or a reviewer.
+//
+// The lints read the same analysis that the compiler does, so they see the references,
+// tools and effects that the artifact would have. A question about paths is one search
+// of the call graph for all definitions together, which keeps a check linear. Each
+// finding has a code, a position and a fix, and is silenced by listing its code under
+// :allow on the definition or on its namespace.
+//
+// It is not part of the supported API.
+package lint
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/ptcc-dev/ptcc/compiler"
+	"github.com/ptcc-dev/ptcc/compiler/internal/model"
+	"github.com/ptcc-dev/ptcc/lisp/diag"
+	"github.com/ptcc-dev/ptcc/lisp/syntax"
+)
+
+// The codes of the lints, which docs/lints.md explains.
+const (
+	unreachablePrivate diag.Code = "unreachable_private"
+	undeclaredEffect   diag.Code = "undeclared_effect"
+	readOverWrite      diag.Code = "read_over_write"
+	dynamicToolCall    diag.Code = "dynamic_tool_call"
+	missingDoc         diag.Code = "missing_doc"
+	misplacedDoc       diag.Code = "misplaced_doc"
+	misplacedMetadata  diag.Code = "misplaced_metadata"
+	undocumentedShape  diag.Code = "undocumented_shape"
+	contractNames      diag.Code = "contract_names"
+	hiddenExport       diag.Code = "hidden_export"
+	longSource         diag.Code = "long_source"
+	shadowedBuiltin    diag.Code = "shadowed_builtin"
+	unknownAllow       diag.Code = "unknown_allow"
+)
+
+var allowable = [...]diag.Code{
+	unreachablePrivate, undeclaredEffect, readOverWrite, dynamicToolCall, missingDoc, misplacedDoc, misplacedMetadata,
+	undocumentedShape, contractNames, hiddenExport, longSource, shadowedBuiltin, unknownAllow, diag.SecretLiteral,
+}
+
+// Check returns the compile errors and the warnings of sources, in the order of files and positions.
+func Check(sources []compiler.Source, options compiler.Options) []compiler.Diagnostic {
+	c := checker{Prelude: model.Build(sources, options.Catalog), results: map[int]mapUse{}}
+	c.checkReachability()
+	c.checkEffects()
+	c.checkDynamicCalls()
+	for _, ns := range c.Namespaces {
+		c.checkAllow(ns, &ns.Meta)
+		c.checkInventory(ns)
+		c.checkShadows(ns)
+	}
+	for _, d := range c.Definitions {
+		c.checkAllow(d.Namespace, &d.Meta)
+		if !d.Broken {
+			c.checkDoc(d)
+			c.checkContract(d)
+			c.checkLength(d)
+		}
+	}
+	return model.Diagnostics(append(c.warnings, c.Errors...))
+}
+
+type checker struct {
+	*model.Prelude
+	warnings []model.Finding
+	results  map[int]mapUse // by definition, the map that it returns
+}
+
+// warn records a finding that marks a form of d, unless d allows it. It returns the
+// finding, so that it can be given its fix.
+func (c *checker) warn(d *model.Definition, at *syntax.Node, code diag.Code, format string, args ...any) *diag.Diagnostic {
+	finding := warning(at, code, fmt.Sprintf(format, args...))
+	if !d.Allows(code) {
+		c.warnings = append(c.warnings, model.Finding{File: d.Namespace.File, Diagnostic: finding})
+	}
+	return finding
+}
+
+func warning(at *syntax.Node, code diag.Code, message string) *diag.Diagnostic {
+	return &diag.Diagnostic{Severity: diag.SeverityWarning, Code: code, Pos: at.Pos, Length: at.End - at.Start, Message: message}
+}
+
+// checkAllow finds a code that silences nothing because it is misspelt.
+func (c *checker) checkAllow(ns *model.Namespace, meta *model.Metadata) {
+	if meta.Allows(unknownAllow) || ns.Meta.Allows(unknownAllow) {
+		return
+	}
+	for _, item := range meta.Items("allow") {
+		if item.Kind != syntax.Keyword || slices.Contains(allowable[:], diag.Code(underscored(item.Text))) {
+			continue
+		}
+		var known []string
+		for _, code := range allowable {
+			known = append(known, ":"+strings.ReplaceAll(string(code), "_", "-"))
+		}
+		finding := warning(&item, unknownAllow, ":"+item.Text+" is not a finding that :allow can accept")
+		if finding.Hint = diag.DidYouMean(diag.Near(":"+item.Text, slices.Values(known))); finding.Hint == "" {
+			finding.Hint = "remove it; the codes are " + strings.Join(known, " ")
+		}
+		c.warnings = append(c.warnings, model.Finding{File: ns.File, Diagnostic: finding})
+	}
+}
+
+func underscored(name string) string { return strings.ReplaceAll(name, "-", "_") }
