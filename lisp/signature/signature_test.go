@@ -7,6 +7,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/ptcc-dev/ptcc/lisp/builtin"
 	"github.com/ptcc-dev/ptcc/lisp/signature"
 	"github.com/ptcc-dev/ptcc/lisp/value"
 )
@@ -96,4 +97,16 @@ func FuzzParse(f *testing.F) {
 		v, _ := c.ParseJSON([]byte(json))
 		require.Equal(t, s.Result.Check(c, v), again.Check(c, v))
 	})
+}
+
+func TestDateTimeAdmitsDatesAndInstantsOnly(t *testing.T) {
+	c := value.NewShared()
+	typ, err := signature.ParseType(":datetime")
+	require.NoError(t, err)
+	for name, text := range map[string]string{"Instant/parse": "2024-01-01T00:00:00Z", "LocalDate/parse": "2024-01-01", "re-pattern": "a"} {
+		parse, found := builtin.Lookup(name)
+		require.True(t, found)
+		misfit := typ.Check(c, parse.Fn(c, []value.Value{value.String(text)}))
+		assert.Equal(t, name != "re-pattern", misfit == nil, name)
+	}
 }

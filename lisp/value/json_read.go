@@ -96,19 +96,33 @@ func (k *converter) pop(base int) {
 	k.stack.items = k.stack.items[:base]
 }
 
+// arrayPart is how many items of a long array are packed into one vector while the rest are read.
+// Letting the stack grow in their place would leave twice the array's size as garbage.
+const arrayPart = 500
+
 func (k *converter) readArray(depth int) (Value, error) {
-	base := len(k.stack.items)
+	base, parts := len(k.stack.items), 0
 	for more := !k.take(']'); more; {
 		item, err := k.read(depth)
 		if err != nil {
 			return Nil, err
 		}
-		k.stack.Add(item)
+		if k.stack.Add(item); len(k.stack.items) == base+parts+arrayPart {
+			part := k.c.Vector(k.stack.items[base+parts:]...)
+			k.pop(base + parts)
+			k.stack.Add(part)
+			parts++
+		}
 		if more, err = k.more(']'); err != nil {
 			return Nil, err
 		}
 	}
-	v := k.c.Vector(k.stack.items[base:]...)
+	rest := k.stack.items[base+parts:]
+	v, slots := k.c.NewVector(parts*arrayPart + len(rest))
+	for _, part := range k.stack.items[base : base+parts] {
+		slots = slots[copy(slots, k.c.Items(part)):]
+	}
+	copy(slots, rest)
 	k.pop(base)
 	return v, nil
 }
