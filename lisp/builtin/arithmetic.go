@@ -65,7 +65,7 @@ func (op *operator) apply(c *context, a, b val) val {
 		}
 	}
 	if op.floats != nil && (!isInteger(a) || !isInteger(b)) {
-		return value.Float(op.floats(floatArg(a), floatArg(b)))
+		return value.Float(op.floats(operand(a), operand(b)))
 	}
 	x, y := bigArg(a), bigArg(b)
 	if op.widens {
@@ -92,15 +92,21 @@ func checkDivisor(a, b val) {
 }
 
 func isInteger(v val) bool {
-	kind := v.Kind()
-	return kind == value.KindInt || kind == value.KindBig
+	_, isFloat := v.AsFloat()
+	return !isFloat && v.IsNumber()
 }
 
 func numberArg(v val) val {
-	if !v.IsNumber() {
-		panic(value.Expected("a number", v))
-	}
+	operand(v)
 	return v
+}
+
+// operand is floatArg, with a hint for a number that is still text.
+func operand(v val) float64 {
+	if f, ok := v.ToFloat(); ok {
+		return f
+	}
+	return floatArg(notText(v, "parse-double"))
 }
 
 func add(c *context, a, b val) val      { return addition.apply(c, a, b) }
@@ -180,7 +186,7 @@ const exactInFloat = 1 << 53
 // divide is a/b, rounded once even if the integers are too large for floats.
 func divide(a, b val) val {
 	checkDivisor(a, b)
-	x, y := floatArg(a), floatArg(b)
+	x, y := operand(a), operand(b)
 	if (math.Abs(x) >= exactInFloat || math.Abs(y) >= exactInFloat) && isInteger(a) && isInteger(b) {
 		p, q := new(big.Float).SetInt(bigArg(a)), new(big.Float).SetInt(bigArg(b))
 		ratio, _ := new(big.Float).SetPrec(53).Quo(p, q).Float64()

@@ -36,7 +36,7 @@ func toInt32(c *context, args []val) val { return narrow(c, args[0], 32) }
 func toInt64(c *context, args []val) val { return narrow(c, args[0], 64) }
 
 func toDouble(_ *context, args []val) val {
-	return value.Float(floatArg(notText(args[0], "parse-double")))
+	return value.Float(operand(args[0]))
 }
 
 // notText refuses a string where a number is wanted, and names the function that reads one.

@@ -97,7 +97,7 @@ func (e *javaEnum) arg(v val) int {
 
 // numbered returns the member with that number, counted from 1.
 func (e *javaEnum) numbered(c *context, v val) val {
-	return e.member(c, checkTimeField("number of a "+e.class, indexArg(v), 1, len(e.members))-1)
+	return e.member(c, checkTimeField(e.class, indexArg(v), 1, len(e.members))-1)
 }
 
 func (e *javaEnum) named(c *context, v val) val {

@@ -150,6 +150,14 @@ func (s stamp) with(f timeField, n int) stamp {
 
 func getTimeField(args []val, f timeField) val { return value.Int(stampArg(args[0]).get(f)) }
 
+func monthOf(c *context, args []val) val {
+	return monthEnum.numbered(c, getTimeField(args, fieldMonth))
+}
+
+func weekdayOf(c *context, args []val) val {
+	return weekdayEnum.numbered(c, getTimeField(args, fieldWeekday))
+}
+
 func setTimeField(c *context, args []val, f timeField) val {
 	return stampArg(args[0]).with(f, indexArg(args[len(args)-1])).value(c)
 }

@@ -221,8 +221,13 @@ func (in *timeScanner) offset() (int32, bool) {
 }
 
 func (in *timeScanner) zoneOffset() {
-	in.zone.offset, in.hasOffset = in.offset()
-	in.require(in.hasOffset)
+	offset, ok := in.offset()
+	in.require(ok)
+	in.fixOffset(offset)
+}
+
+func (in *timeScanner) fixOffset(offset int32) {
+	in.zone.offset, in.hasOffset = offset, true
 	in.parts |= hasZone
 }
 
@@ -230,7 +235,7 @@ func (in *timeScanner) zoneOffset() {
 func (in *timeScanner) zoneID(length int) {
 	zone, ok := findZone(in.rest[:length])
 	if in.require(ok); zone.region == nil {
-		in.zone.offset, in.hasOffset = zone.offset, true
+		in.fixOffset(zone.offset)
 	}
 	in.rest, in.zone.region = in.rest[length:], zone.region
 	in.parts |= hasZone

@@ -28,12 +28,8 @@ var timeReadings = family{"Reading and comparing dates and times", inNone, []ent
 			}
 			return getTimeField(args, fieldNano)
 		}},
-	{usage: "(.getMonth t)", doc: "The Month.",
-		fn: func(c *context, args []val) val { return monthEnum.member(c, int(stampArg(args[0]).get(fieldMonth))-1) }},
-	{usage: "(.getDayOfWeek t)", doc: "The DayOfWeek.",
-		fn: func(c *context, args []val) val {
-			return weekdayEnum.member(c, int(stampArg(args[0]).get(fieldWeekday))-1)
-		}},
+	{usage: "(.getMonth t)", fn: monthOf, doc: "The Month."},
+	{usage: "(.getDayOfWeek t)", fn: weekdayOf, doc: "The DayOfWeek."},
 	{usage: "(.get t field)", fn: getField, doc: "A field such as IsoFields/WEEK_OF_WEEK_BASED_YEAR. On a collection, the same as get."},
 	{usage: "(.getLong t field)", fn: getField, doc: "The same as .get."},
 	{usage: "(.getValue x)", fn: calendarValue, doc: "The number of a DayOfWeek (Monday is 1), a Month or a Year."},
@@ -82,6 +78,8 @@ var timeReadings = family{"Reading and comparing dates and times", inNone, []ent
 	{usage: "(.between unit start end)", doc: "The whole units from start to end, as in (.between ChronoUnit/DAYS a b).",
 		fn: func(c *context, args []val) val { return timeUntil(c, []val{args[1], args[2], args[0]}) }},
 	{usage: "(.until start end) (.until start end unit)", fn: timeUntil, doc: "The Period, or the whole units, from start to end."},
+	{usage: "(.toList dates)", doc: "The vector that .datesUntil gave.",
+		fn: func(c *context, args []val) val { return c.Vec(args[0]) }},
 	{usage: "(.datesUntil start end) (.datesUntil start end period)", fn: datesUntil, doc: "A vector of the dates from start up to, but not including, end."},
 }}
 

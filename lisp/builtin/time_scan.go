@@ -138,12 +138,14 @@ func (p timePattern) scanPart(in *timeScanner, part patternPart, abuts bool) {
 		}
 	case 'X', 'x', 'Z', letterMailOffset:
 		if in.take("GMT") {
-			in.zone.offset, in.hasOffset = 0, true
-			in.parts |= hasZone
+			in.fixOffset(0)
 		} else {
 			in.zoneOffset()
 		}
 	case 'z', 'V':
+		if part.letter == 'z' && in.mailZone() {
+			break
+		}
 		in.zoneID(len(in.rest) - len(strings.TrimLeft(in.rest[regionNameLength(in.rest):], ":0123456789")))
 	case letterISODate:
 		in.date(hasDate)
@@ -156,6 +158,17 @@ func (p timePattern) scanPart(in *timeScanner, part patternPart, abuts bool) {
 	default: // weeks and quarters name no day
 		in.failed = true
 	}
+}
+
+// mailZone reads the North American abbreviations, to which RFC 822 gives one meaning.
+func (in *timeScanner) mailZone() bool {
+	for i, name := range [...]string{"EDT", "EST", "CDT", "CST", "MDT", "MST", "PDT", "PST"} {
+		if in.take(name) {
+			in.fixOffset(int32(-4-(i+1)/2) * 3600)
+			return true
+		}
+	}
+	return false
 }
 
 func (in *timeScanner) takeFolded(word string) bool {

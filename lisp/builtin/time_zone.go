@@ -75,8 +75,7 @@ func findZone(id string) (timeZone, bool) {
 		if !prefixed {
 			return timeZone{offset: offset}, true
 		}
-		name := appendZoneOffset([]byte(prefix), offset, offsetStyle{colons: true, minutes: true})
-		return timeZone{region: time.FixedZone(string(name), int(offset))}, true
+		return namedOffset(prefix, offset)
 	}
 	if !isRegionName(id) {
 		return timeZone{}, false
@@ -88,6 +87,16 @@ func findZone(id string) (timeZone, bool) {
 	}
 	loadedRegions.Store(id, region)
 	return timeZone{region: region}, true
+}
+
+// namedOffset is a region such as UTC+02:00. Only quarter hours are allowed, which bounds loadedRegions.
+func namedOffset(prefix string, offset int32) (timeZone, bool) {
+	if offset%(15*60) != 0 {
+		return timeZone{}, false
+	}
+	name := string(appendZoneOffset([]byte(prefix), offset, offsetStyle{colons: true, minutes: true}))
+	region, _ := loadedRegions.LoadOrStore(name, time.FixedZone(name, int(offset)))
+	return timeZone{region: region.(*time.Location)}, true
 }
 
 // isRegionName keeps out the names that would tell of the host, such as Local and localtime.
