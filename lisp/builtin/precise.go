@@ -52,8 +52,8 @@ func extendedLog(x float64) extended {
 	return series.times(extended{2 * s.high, 2 * s.low}).plus(extendedLn2.times(extended{high: float64(exponent)}))
 }
 
-// isOrdinary reports whether the size of f is far enough from 0 and infinity to be corrected.
-func isOrdinary(f float64) bool { return math.Abs(f) >= 0x1p-1000 && math.Abs(f) <= 0x1p1023 }
+// isOrdinary reports whether the size of f is finite and far enough from 0 to be corrected.
+func isOrdinary(f float64) bool { return math.Abs(f) >= 0x1p-1000 && isFinite(f) }
 
 // withLogarithm moves an estimate to the float whose size has that logarithm.
 func withLogarithm(estimate float64, logarithm extended) float64 {
@@ -103,7 +103,7 @@ func preciseLog10(x float64) float64 {
 
 func preciseHypot(x, y float64) float64 {
 	estimate := math.Hypot(x, y)
-	if !isOrdinary(estimate * estimate * 0x1p-100) {
+	if ordinary := estimate > 1e-100 && estimate < 1e100; !ordinary { // the squares would not be exact
 		return estimate
 	}
 	a, b, h := extended{high: x}, extended{high: y}, extended{high: estimate}
