@@ -40,6 +40,9 @@ type matcher struct {
 
 // CheckRegex reports what is wrong with a pattern, without compiling it.
 func CheckRegex(pattern string) error {
+	if isPlainlyValid(pattern) {
+		return nil
+	}
 	_, err := parsePattern(pattern)
 	return err
 }

@@ -13,7 +13,7 @@ func (r *reporter) checkSecrets(file *File, form *syntax.Node) {
 		switch item := &form.Items[i]; {
 		case len(item.Items) > 0:
 			r.checkSecrets(file, item)
-		case item.Kind == syntax.String && len(item.Text) >= shortestSecret:
+		case item.Kind == syntax.String && mayHoldSecret(item.Text):
 			if s := findSecret(item.Text); s.kind != "" {
 				r.errorf(file, item, diag.SecretLiteral, "this string holds %s, which a model could read", s.kind).
 					Hintf("keep credentials in the host, behind a tool; if this one is harmless, add {:allow [:secret-literal]}")
@@ -47,13 +47,22 @@ type secret struct {
 	start, end int
 }
 
-const (
-	shortestSecret = len("a://:b@c")
-	shortestToken  = 15
-)
+const shortestToken = 19
 
-// findSecret returns the first credential in a text. It reads the text once, a word at
-// a time, since every docstring passes through it.
+// mayHoldSecret rules most strings out at a glance, since every docstring is checked.
+func mayHoldSecret(text string) bool {
+	// Each word as long as a token holds one of these probes, and is found by looking back from it.
+	for probe, run := shortestToken-1, 0; probe < len(text); probe += shortestToken - run {
+		for run = 0; isTokenByte(text[probe-run]); {
+			if run++; run == shortestToken {
+				return true
+			}
+		}
+	}
+	return len(text) >= len("://:b@") && (strings.IndexByte(text, '@') >= 0 || strings.Contains(text, "PRIVATE KEY"))
+}
+
+// findSecret returns the first credential in a text.
 func findSecret(text string) secret {
 	for i := 0; i < len(text); i++ {
 		start := i
