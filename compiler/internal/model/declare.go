@@ -24,7 +24,7 @@ func (w *worker) declare(file *File, form *syntax.Node) {
 		}
 	case "def", "defn", "defn-":
 		if len(file.namespaces) == 0 {
-			if newNamespace(file); len(w.parser.Diagnostics()) == 0 {
+			if newNamespace(file); len(file.parser.Diagnostics()) == 0 {
 				w.errorf(file, form, diag.MissingNamespace, "this definition stands before any namespace").
 					Hintf(`start the file with (ns name "What it offers.")`)
 			}

@@ -14,7 +14,7 @@ import (
 
 // Metadata is what the map of a namespace or a definition says.
 type Metadata struct {
-	Form       *syntax.Node        // the map; nil if there is none, or if the syntax was dropped
+	Form       *syntax.Node        // the map; nil if there is none, and after BuildLean
 	Visibility artifact.Visibility // for a definition, inherited if it declares none
 	Effect     artifact.Effect     // as declared, or empty
 

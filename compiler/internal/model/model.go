@@ -50,7 +50,8 @@ type File struct {
 	Name, Text string
 
 	index      int
-	digest     string // SHA-256 of Text, in hex
+	digest     string         // SHA-256 of Text, in hex
+	parser     *syntax.Parser // holds its trees, if they are kept
 	namespaces []*Namespace
 	unreadable bool // some form of it could not be read
 }
@@ -59,7 +60,7 @@ type File struct {
 type Namespace struct {
 	Name, Doc    string
 	File         *File
-	Form         *syntax.Node // BuildLean may leave it nil
+	Form         *syntax.Node // nil after BuildLean
 	Meta         Metadata
 	InventoryCap int
 	Definitions  []*Definition // sorted by symbol
@@ -74,7 +75,7 @@ func (ns *Namespace) Lookup(symbol string) *Definition { return ns.bySymbol[symb
 
 // A Definition is one def, defn or defn- form.
 type Definition struct {
-	*Syntax // BuildLean may leave it nil
+	*Syntax // nil after BuildLean
 
 	Index                       int // in Prelude.Definitions
 	Ref, Symbol, Doc            string

@@ -41,13 +41,13 @@ func (w *worker) readFile(file *File, data []byte) {
 }
 
 func (w *worker) outline(file *File) {
-	if !w.lean {
-		w.parser = syntax.Parser{} // the last file's trees are in use
+	if file.parser = &w.parser; !w.lean {
+		file.parser = spareParsers.Get().(*syntax.Parser)
 	}
-	w.parser.Reset(file.Text)
+	file.parser.Reset(file.Text)
 	forms := 0
 	for ok := false; ; forms++ {
-		if w.form, ok = w.parser.Next(); !ok {
+		if w.form, ok = file.parser.Next(); !ok {
 			break
 		}
 		if w.forms.Add(1) > maxForms {
@@ -56,10 +56,10 @@ func (w *worker) outline(file *File) {
 			break
 		}
 		if w.declare(file, &w.form); w.lean {
-			w.parser.Release()
+			file.parser.Release()
 		}
 	}
-	for _, fault := range w.parser.Diagnostics() {
+	for _, fault := range file.parser.Diagnostics() {
 		file.unreadable = true
 		w.report(file, fault)
 	}
