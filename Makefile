@@ -8,7 +8,7 @@ MODULES := $(dir $(wildcard go.mod */go.mod))
 BUILD := go build -trimpath -tags urfave_cli_no_docs
 STAMP := -X github.com/ptcc-dev/ptcc/cmd/ptcc/internal/frame.release=$(VERSION)
 
-.PHONY: build test lint bench golden dist clean
+.PHONY: build test lint bench golden interop dist clean
 
 build:
 	CGO_ENABLED=0 $(BUILD) -ldflags '$(STAMP)' -o ptcc ./cmd/ptcc
@@ -27,6 +27,10 @@ bench:
 
 golden:
 	UPDATE_GOLDEN=1 go test -count=1 ./...
+
+# Third-party MCP clients and servers at pinned versions, on standard streams and loopback. It needs Node 20.
+interop: build
+	cd .ci/interop && npm ci --no-audit --no-fund && node --test --test-concurrency=1 *.test.js
 
 # Names, times, owners and modes are fixed, so that one commit always gives the same archives.
 dist:

@@ -1,0 +1,61 @@
+// The TypeScript SDK's client drives ptcc, which works through the filesystem server.
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+
+import { call, dial, env, listen, transports, workspace } from "./support.js";
+
+const notes = ["-p", "notes.ptc", "--mcp-config", "mcp.json"];
+
+for (const [name, start] of Object.entries(transports)) {
+  test(`${name}: a prelude reads and writes files`, async (t) => {
+    const cwd = workspace(t);
+    const client = await start(t, notes, { cwd });
+    assert.match(client.getInstructions(), /notes\/tasks \(tasks\) \[read\]/);
+    const { tools } = await client.listTools();
+    assert.deepEqual(tools.map((tool) => [tool.name, tool.annotations.destructiveHint]), [["lisp_eval", true]]);
+
+    const open = await call(client, "lisp_eval", {
+      program: "(->> (notes/tasks) (remove :done) (filter #(= (:owner %) data/owner)) (map :task))",
+      context: { owner: "ben" },
+      output_schema: { type: "array", items: { type: "string" } },
+    });
+    assert.deepEqual(open.validated, ["Draft the plan @ben", "Profile the import @ben"], open.shown);
+
+    assert.equal((await call(client, "lisp_eval", { program: "(notes/write-agenda)" })).shown, "user=> 4");
+    assert.match(readFileSync(join(cwd, "notes/agenda.txt"), "utf8"), /^ada:\n {2}Send the offer @ada \(kickoff.md\)\nben:\n/);
+
+    assert.equal((await call(client, "lisp_eval", { program: '(notes/text "absent.md")' })).reason, "fail");
+    const direct = await call(client, "lisp_eval", { program: `(tool/call 'fs/list_directory {:path "."})` });
+    assert.ok(direct.isError);
+    assert.match(direct.shown, /only the prelude may call tools/);
+  });
+
+  test(`${name}: a session keeps its bindings`, async (t) => {
+    const client = await start(t, [...notes, "--sessions"], { cwd: workspace(t) });
+    assert.equal((await client.listTools()).tools.length, 6);
+    const { session_id, preludes } = await call(client, "lisp_session_start", {});
+    const evaluate = (program) => call(client, "lisp_session_eval", { session_id, program });
+
+    assert.match((await evaluate(preludes[0].source)).shown, /\(defn names/);
+    await evaluate("(def all (notes/tasks))");
+    assert.equal((await evaluate("(count all)")).result, "user=> 5");
+    const { ledger, lookups } = await call(client, "lisp_session_inspect", { session_id });
+    assert.deepEqual([ledger, lookups.source], [{ calls: 3, errors: 0 }, { "notes/names": 1 }]);
+    assert.deepEqual((await call(client, "lisp_session_forget", { session_id, bindings: ["all"] })).removed_bindings, ["all"]);
+    assert.equal((await call(client, "lisp_session_list", {})).count, 1);
+    assert.ok((await call(client, "lisp_session_close", { session_id })).closed);
+    assert.equal((await evaluate("1")).reason, "session_not_found");
+  });
+}
+
+test("http: a client needs the token, and sees only its own sessions", async (t) => {
+  const token = crypto.randomUUID();
+  const url = await listen(t, ["--sessions"], { env: { ...env, PTCC_HTTP_TOKEN: token } });
+  await assert.rejects(dial(t, url), /bearer token/);
+  const [first, second] = await Promise.all([1, 2].map(() => dial(t, url, { Authorization: `Bearer ${token}` })));
+  const { session_id } = await call(first, "lisp_session_start", {});
+  assert.equal((await call(second, "lisp_session_list", {})).count, 0);
+  assert.equal((await call(second, "lisp_session_eval", { session_id, program: "1" })).reason, "session_not_found");
+});

@@ -1,0 +1,136 @@
+package server_test
+
+import (
+	"context"
+	"encoding/json"
+	"io"
+	"log/slog"
+	"net"
+	"testing"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/ptcc-dev/ptcc/cmd/ptcc/internal/server"
+	"github.com/ptcc-dev/ptcc/compiler"
+	"github.com/ptcc-dev/ptcc/lisp"
+)
+
+type object = map[string]any
+
+const crmSource = `
+(ns crm "Users  in
+the CRM.")
+(defn- fetch [id] (tool/call {:server "crm" :tool "get_user" :args {:id id}}))
+(defn user-name "A user's name." {:effect :read} [id] (str/upper-case (:name (:value (fetch id)))))
+(defn all "Hidden." {:visibility :discoverable} [] [])
+(ns quiet {:visibility :discoverable})
+(def answer 42)`
+
+func load(t testing.TB, source string) *lisp.Prelude {
+	data, err := compiler.Compile([]compiler.Source{{Name: "test.ptc", Data: []byte(source)}}, compiler.Options{})
+	require.NoError(t, err)
+	prelude, err := lisp.Load(data)
+	require.NoError(t, err)
+	return prelude
+}
+
+func getUser(_ context.Context, args map[string]any) (any, error) {
+	if args["id"] == "nobody" {
+		return nil, &lisp.ToolFailure{Reason: "tool_error", Message: "no such user"}
+	}
+	return json.RawMessage(`{"name": "Ada"}`), nil
+}
+
+// withCRM is a server's options with a prelude and its one tool.
+func withCRM(t testing.TB, sessions bool) server.Options {
+	return server.Options{
+		Config:   lisp.Config{Prelude: load(t, crmSource), Tools: map[string]lisp.Tool{"crm/get_user": getUser}, PreludeOnly: true},
+		Sessions: sessions, Limits: server.DefaultLimits(), Log: slog.New(slog.DiscardHandler),
+	}
+}
+
+func newServer(t testing.TB, options server.Options) *server.Server {
+	s, err := server.New(t.Context(), options)
+	require.NoError(t, err)
+	return s
+}
+
+// A client is the SDK's, with shorter calls.
+type client struct {
+	t testing.TB
+	*mcp.ClientSession
+}
+
+func connect(t testing.TB, transport mcp.Transport, revision string) client {
+	session, err := mcp.NewClient(&mcp.Implementation{Name: "test"}, nil).
+		Connect(context.Background(), transport, &mcp.ClientSessionOptions{ProtocolVersion: revision})
+	require.NoError(t, err)
+	t.Cleanup(func() { _ = session.Close() })
+	return client{t, session}
+}
+
+func pipes(s *server.Server) mcp.Transport {
+	serverIn, clientOut := io.Pipe()
+	clientIn, serverOut := io.Pipe()
+	go func() { _ = serverOut.CloseWithError(s.ServeStreams(serverIn, serverOut)) }()
+	return &mcp.IOTransport{Reader: clientIn, Writer: clientOut}
+}
+
+func overPipes(t testing.TB, options server.Options) client {
+	return connect(t, pipes(newServer(t, options)), "")
+}
+
+// listen serves on loopback until the test ends, and returns the server's root.
+func listen(t testing.TB, options server.Options, token string) string {
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	require.NoError(t, err)
+	s, served := newServer(t, options), make(chan error)
+	go func() { served <- s.ServeListener(listener, token) }()
+	t.Cleanup(func() { assert.NoError(t, <-served) })
+	return "http://" + listener.Addr().String()
+}
+
+// call returns a result's fields, and its text under "shown".
+func (c client) call(tool string, args object) object {
+	result, err := c.CallTool(context.Background(), &mcp.CallToolParams{Name: tool, Arguments: args})
+	require.NoError(c.t, err)
+	fields := result.StructuredContent.(object)
+	require.Equal(c.t, fields["status"] == "error", result.IsError)
+	fields["shown"] = result.Content[0].(*mcp.TextContent).Text
+	return fields
+}
+
+func (c client) eval(program string) object { return c.call("lisp_eval", object{"program": program}) }
+
+// A session is one that a client has started.
+type session struct {
+	client
+	id any
+}
+
+func (c client) start() session {
+	started := c.call("lisp_session_start", nil)
+	require.Equal(c.t, "ok", started["status"], started["shown"])
+	return session{c, started["session_id"]}
+}
+
+func (s session) do(verb string, args object) object {
+	args["session_id"] = s.id
+	return s.call("lisp_session_"+verb, args)
+}
+
+func (s session) eval(program string) object { return s.do("eval", object{"program": program}) }
+
+// gated gives options a tool/wait, which reports on entered and returns when its call is cancelled.
+func gated(options *server.Options) (entered chan struct{}) {
+	entered = make(chan struct{})
+	options.Config.PreludeOnly = false
+	options.Config.Tools["wait"] = func(ctx context.Context, _ map[string]any) (any, error) {
+		entered <- struct{}{}
+		<-ctx.Done()
+		return nil, ctx.Err()
+	}
+	return entered
+}
