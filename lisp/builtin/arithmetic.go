@@ -64,6 +64,11 @@ func (op *operator) apply(c *context, a, b val) val {
 			}
 		}
 	}
+	if x, ok := a.AsFloat(); ok && op.floats != nil {
+		if y, ok := b.AsFloat(); ok {
+			return value.Float(op.floats(x, y))
+		}
+	}
 	if op.floats != nil && (!isInteger(a) || !isInteger(b)) {
 		return value.Float(op.floats(operand(a), operand(b)))
 	}

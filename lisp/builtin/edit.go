@@ -49,12 +49,12 @@ func assoc(c *context, args []val) val {
 
 // AssocIn is assoc-in with its path taken apart; rest is the arguments after the path.
 func AssocIn(c *context, coll val, path, rest []val) val {
-	return c.UpdateIn(coll, path, func(val) val { return rest[0] })
+	return c.UpdateIn(coll, path, nil, rest)
 }
 
 // UpdateIn is update-in with its path taken apart; rest is the arguments after the path.
 func UpdateIn(c *context, coll val, path, rest []val) val {
-	return c.UpdateIn(coll, path, func(old val) val { return c.Edit(rest[0], old, rest[1:]) })
+	return c.UpdateIn(coll, path, &rest[0], rest[1:])
 }
 
 func without(c *context, args []val, kind value.Kind, wanted string) val {
@@ -103,10 +103,27 @@ func merge(c *context, f val, maps []val) val {
 			merged.Value = c.Assoc(mapArg(merged.Value), next.At(0), next.At(1))
 		default:
 			merged.Value = mapArg(merged.Value)
-			mergeEntries(c, merged, f, mapArg(next))
+			if plan := recordMerge(c, f, merged.Value, next); !plan.IsNil() {
+				merged.Value = c.Follow(plan, merged.Value, next)
+			} else {
+				mergeEntries(c, merged, f, mapArg(next))
+			}
 		}
 	}
 	return merged.Take()
+}
+
+// recordMerge returns the plan for merging records of those two shapes, or nil. A record
+// that is being edited in place gets none, since following a plan copies it.
+func recordMerge(c *context, f, left, right val) val {
+	if !f.IsNil() || left.IsOwned() {
+		return value.Nil
+	}
+	return c.Plan(left, right, func(left, right val) val {
+		merged := c.Build(left)
+		mergeEntries(c, merged, f, right)
+		return merged.Done()
+	})
 }
 
 func mergeEntries(c *context, merged *value.Cell, f, next val) {

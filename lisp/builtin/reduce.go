@@ -36,6 +36,9 @@ func reduce(c *context, args []val) val {
 
 // Fold is reduce with a start, which may be owned, as may the result.
 func Fold(c *context, f, result val, items []val) val {
+	if n, ok := f.Payload().(*value.Native); ok && n.Name == "+" {
+		return addition.fold(c, result, items)
+	}
 	for _, item := range items {
 		result = c.Edit2(f, result, item)
 		if inner, stop := result.AsReduced(); stop {

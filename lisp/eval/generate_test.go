@@ -27,6 +27,9 @@ var templates = map[byte][]string{
 		"(reduce (fn [$M $I] M) m0 (range 3))", "(let [%M M] (reduce (fn [$M $I] M) @ [1 2]))",
 		"(loop [%M M round 0] (if (< round 3) (recur M (inc round)) M))",
 		"(loop [%M M %M M round 0] (if (< round 2) (recur M M (inc round)) M))",
+		"(reduce (fn [{$V :v $C :c $S :s :as $M} $I] M) m0 (range 3))", "(let [%M M] (let [{$V :v $C :c} @] M))", "(let [[%M] [M]] M)",
+		"(first (reduce (fn [[$M $V $C] $I] [M V C]) [m0 v0 c0] (range 3)))", "(assoc M :v V :c C)", "(let [%M M] (assoc @ :c (assoc (:c @) I I)))",
+		"(let [%M M] {:v (conj (:v @) A) :c (:c @) :s (:s @) :a (:c @)})", "(let [%M (assoc M \"x_y\" (assoc c0 0 0))] (assoc @ :c (assoc (:x-y @) 0 I) :a (:x_y @)))",
 		"(let [{$V :v $C :c :as $M} m0] M)", "(let [%M M {:keys [n]} @] M)", "(last (reductions (fn [$M $I] M) m0 [1 2 3]))",
 	},
 	'V': {

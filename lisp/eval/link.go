@@ -21,6 +21,9 @@ const (
 	borrowing            // it is only looked into, before anything else runs
 )
 
+// freezes reports whether a value that a local holds must be frozen for this use.
+func (u use) freezes(lastRead bool) bool { return u == plainly || u == owning && !lastRead }
+
 // An expr is a linked expression. Constants and locals get a closure only if one is needed.
 type expr struct {
 	run        code
@@ -28,6 +31,7 @@ type expr struct {
 	isConstant bool
 	isLocal    bool // slot holds it, and freeze says whether to freeze it
 	freeze     bool
+	isCaptured bool // slot is its place in the closure
 	// leaf says that it calls no function of the program, so
 	// what was computed before it need not be kept in a slot.
 	leaf bool
@@ -40,6 +44,8 @@ func (e expr) code() code {
 	switch slot, constant := e.slot, e.constant; {
 	case e.isConstant:
 		return func(*frame) value.Value { return constant }
+	case e.isCaptured:
+		return func(f *frame) value.Value { return f.closure.captured[slot] }
 	case e.isLocal && e.freeze:
 		return func(f *frame) value.Value { return f.slots[slot].Freeze() }
 	case e.isLocal:
@@ -63,6 +69,7 @@ type linker struct {
 func newLinker(d *ir.Definition, variables *Variables, plain bool) *linker {
 	l := &linker{unit: &unit{d.Ref}, variables: variables, plain: plain, bindings: make([]binding, d.Bindings)}
 	l.fn = &l.top
+	l.markEdited(&d.Body)
 	return l
 }
 
@@ -123,7 +130,7 @@ func (l *linker) dispatch(n *ir.Node, u use) expr {
 	case ir.Def:
 		return l.def(n)
 	case ir.Vector, ir.Map, ir.Set:
-		return l.collection(n)
+		return l.collection(n, u)
 	case ir.Fn:
 		return l.closure(n)
 	case ir.For:

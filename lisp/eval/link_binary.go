@@ -19,7 +19,7 @@ func (l *linker) binary(b *builtin.Builtin, n *ir.Node) *binary {
 	temp := s.reserve()
 	operands := l.operands(n.Kids[1:], borrowing, plainly)
 	s.next = temp
-	if operands[1].leaf || operands[0].isLocal || operands[0].isConstant {
+	if operands[1].leaf || operands[0].run == nil {
 		temp = -1
 	}
 	return &binary{operands[0], operands[1], temp, b, *l.site(n)}
@@ -31,16 +31,20 @@ func (n *binary) operands(f *frame) (a, b value.Value) {
 	switch {
 	case n.left.isLocal:
 		a = f.slots[n.left.slot]
-	case n.left.isConstant:
-		a = n.left.constant
-	default:
+	case n.left.run != nil:
 		a = n.left.run(f)
+	case n.left.isCaptured:
+		a = f.closure.captured[n.left.slot]
+	default:
+		a = n.left.constant
 	}
 	switch {
 	case n.right.isConstant:
 		return a, n.right.constant
 	case n.right.isLocal:
 		return a, f.slots[n.right.slot].Freeze()
+	case n.right.isCaptured:
+		return a, f.closure.captured[n.right.slot]
 	}
 	if _, isInt := a.AsInt(); isInt || n.temp < 0 {
 		return a, n.right.run(f)
@@ -204,8 +208,8 @@ func nth(n *binary) code {
 	return func(f *frame) value.Value {
 		coll, index := n.operands(f)
 		if i, ok := index.AsInt(); ok {
-			if found, ok := item(coll, i); ok {
-				return found
+			if found, ok := coll.Item(i); ok {
+				return found.Freeze()
 			}
 		}
 		return n.general(f, coll, index)

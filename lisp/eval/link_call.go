@@ -54,24 +54,12 @@ func (l *linker) operands(nodes []ir.Node, first, others use) []expr {
 			if i == 0 {
 				u = first
 			}
-			if late == (u != plainly && isPlace(&nodes[i], u)) {
+			if late == (u != plainly && isPlace(&nodes[i])) {
 				linked[i] = l.expr(&nodes[i], u)
 			}
 		}
 	}
 	return linked
-}
-
-// isPlace reports whether n, so used, gives a value that a local still holds.
-func isPlace(n *ir.Node, u use) bool {
-	for u == borrowing && isField(n) {
-		n = &n.Kids[1]
-	}
-	return n.Op == ir.Local
-}
-
-func isField(n *ir.Node) bool {
-	return n.Op == ir.Call && len(n.Kids) == 2 && n.Kids[0].Op == ir.Keyword
 }
 
 // arguments pushes a frame and evaluates args into it, where they count as live memory.
@@ -92,11 +80,7 @@ func nativeCall(b *builtin.Builtin, fn func(*value.Context, []value.Value) value
 			g.slots[i] = arg(f)
 		}
 		g.native = native
-		result := t.callNative(fn, g)
-		if u == plainly {
-			return result.Freeze()
-		}
-		return result
+		return frozenIf(u == plainly, t.callNative(fn, g))
 	}
 }
 
@@ -124,32 +108,6 @@ func (l *linker) dynamicCall(n *ir.Node, u use) code {
 			result = t.apply(callee, f.arguments(args, at))
 			f.slots[temp] = value.Nil
 		}
-		if u == plainly {
-			return result.Freeze()
-		}
-		return result
+		return frozenIf(u == plainly, result)
 	}
-}
-
-// field links (:key m).
-func (l *linker) field(n *ir.Node, u use) expr {
-	key, coll := value.Keyword(n.Kids[0].Text), l.expr(&n.Kids[1], borrowing)
-	// Only a place can be borrowed further: nothing would keep any other owner from being edited.
-	freeze := u != borrowing || !isPlace(n, u)
-	if slot := coll.slot; coll.isLocal {
-		return expr{leaf: true, run: func(f *frame) value.Value { return f.field(f.slots[slot], key, freeze) }}
-	}
-	run := coll.code()
-	return expr{leaf: coll.leaf, run: func(f *frame) value.Value { return f.field(run(f), key, freeze) }}
-}
-
-func (f *frame) field(coll, key value.Value, freeze bool) value.Value {
-	found, ok := coll.Field(key)
-	if !ok {
-		found, _ = f.t.context.Get(coll, key)
-	}
-	if freeze {
-		return found.Freeze()
-	}
-	return found
 }

@@ -29,7 +29,7 @@ func (l *linker) conditional(n *ir.Node, u use) code {
 	otherwise := l.expr(&n.Kids[2], u).code()
 	s.live, after = after, s.live
 	then := l.expr(&n.Kids[1], u).code()
-	s.live |= after
+	s.live.join(&after)
 	condition := l.test(&n.Kids[0])
 	return func(f *frame) value.Value {
 		if condition(f) {
@@ -155,7 +155,7 @@ func (l *linker) recur(n *ir.Node) code {
 				continue
 			}
 		}
-		if s.live.has(slot) {
+		if s.live.of(slot) != 0 {
 			moves, slot = append(moves, move{first + i, slot}), first+i
 		}
 		assignments = append(assignments, assignment{l.expr(kid, owning).code(), slot})

@@ -75,14 +75,14 @@ func (l *linker) each(n *ir.Node, clauses []ir.Node, collects bool) test {
 	return func(f *frame) bool {
 		c := &f.t.context
 		held := c.Held()
-		items, from, to := source(f, at)
+		items, numbers := source(f, at)
 		for _, item := range items {
 			c.Step()
 			if f.slots[slot] = item; !rest(f) {
 				break
 			}
 		}
-		for i := from; i < to; i++ {
+		for i := numbers.from; numbers.has(i); i += numbers.step {
 			c.Step()
 			if f.slots[slot] = value.Int(i); !rest(f) {
 				break
@@ -93,28 +93,45 @@ func (l *linker) each(n *ir.Node, clauses []ir.Node, collects bool) test {
 	}
 }
 
-// A source gives the items of a collection, which it holds, or else the bounds of
-// a range of integers, which is never built: counting to any number takes no memory.
-type source func(f *frame, at *site) (items []value.Value, from, to int64)
+// A source gives the items of a collection, which it holds, or else a range
+// of integers, which is never built: counting to any number takes no memory.
+type source func(f *frame, at *site) ([]value.Value, interval)
+
+// An interval has bounds small enough that a step past its end cannot overflow.
+type interval struct{ from, to, step int64 }
+
+func (r interval) has(i int64) bool { return r.step > 0 && i < r.to || r.step < 0 && i > r.to }
+
+func intervalOf(bounds []value.Value) (interval, bool) {
+	numbers := [3]int64{0, 0, 1}
+	for i, bound := range bounds {
+		n, ok := bound.AsInt()
+		if !ok || max(n, -(n+1)) >= 1<<61 {
+			return interval{}, false
+		}
+		numbers[i] = n
+	}
+	if len(bounds) == 1 {
+		return interval{0, numbers[0], 1}, true
+	}
+	return interval{numbers[0], numbers[1], numbers[2]}, numbers[2] != 0
+}
 
 func (l *linker) source(n *ir.Node) source {
 	b := l.callee(n)
-	if b == nil || b.Name != "range" || len(n.Kids) < 2 || len(n.Kids) > 3 {
+	if b == nil || b.Name != "range" || len(n.Kids) == 1 {
 		coll := l.expr(n, plainly).code()
-		return func(f *frame, at *site) ([]value.Value, int64, int64) { return f.items(coll(f), at), 0, 0 }
+		return func(f *frame, at *site) ([]value.Value, interval) { return f.items(coll(f), at), interval{} }
 	}
 	bounds, rangeAt := codes(l.exprs(n.Kids[1:], plainly)), l.site(n)
-	return func(f *frame, at *site) ([]value.Value, int64, int64) {
+	return func(f *frame, at *site) ([]value.Value, interval) {
 		g := f.arguments(bounds, rangeAt)
-		from, fromOK := g.slots[0].AsInt()
-		to, toOK := g.slots[len(bounds)-1].AsInt()
-		if !fromOK || !toOK {
-			return f.items(f.t.apply(b.Value, g), at), 0, 0
+		numbers, ok := intervalOf(g.slots)
+		if !ok {
+			return f.items(f.t.apply(b.Value, g), at), interval{}
 		}
-		if f.t.pop(g); len(bounds) == 1 {
-			from = 0
-		}
-		return nil, from, to
+		f.t.pop(g)
+		return nil, numbers
 	}
 }
 

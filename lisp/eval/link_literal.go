@@ -56,10 +56,16 @@ func constants(exprs []expr, step int) ([]value.Value, bool) {
 	return values, true
 }
 
-func (l *linker) collection(n *ir.Node) expr {
+func (l *linker) collection(n *ir.Node, u use) expr {
 	s := l.fn
 	temp := s.reserve()
-	items := l.exprs(n.Kids, plainly)
+	// A vector or a record that is handed on may hand on its items too.
+	adopts := u == owning && (n.Op == ir.Vector || n.Op == ir.Map && hasNamedKeys(n))
+	itemUse := plainly
+	if adopts {
+		itemUse = owning
+	}
+	items := l.exprs(n.Kids, itemUse)
 	s.next = temp
 	build := [...]func(*value.Context, []value.Value) value.Value{buildVector, buildMap, buildSet}[n.Op-ir.Vector]
 	if values, ok := constants(items, 1); ok {
@@ -70,15 +76,24 @@ func (l *linker) collection(n *ir.Node) expr {
 		temp = -1
 	}
 	if n.Op == ir.Vector {
-		return expr{leaf: leaf, run: vectorLiteral(codes(items), temp)}
+		return expr{leaf: leaf, run: vectorLiteral(codes(items), temp, adopts)}
 	}
 	if keys, ok := constants(items, 2); ok && n.Op == ir.Map && !l.plain {
 		if template, ok := l.shared().NewTemplate(keys); ok {
-			return expr{leaf: leaf, run: recordLiteral(template, items, temp)}
+			return expr{leaf: leaf, run: recordLiteral(template, items, temp, adopts)}
 		}
 	}
 	operands, at := codes(items), l.site(n)
 	return expr{run: func(f *frame) value.Value { return f.t.callNative(build, f.arguments(operands, at)) }}
+}
+
+func hasNamedKeys(n *ir.Node) bool {
+	for i := 0; i < len(n.Kids); i += 2 {
+		if op := n.Kids[i].Op; op != ir.Keyword && op != ir.String {
+			return false
+		}
+	}
+	return true
 }
 
 func buildVector(c *value.Context, items []value.Value) value.Value { return c.Vector(items...) }
@@ -86,7 +101,7 @@ func buildVector(c *value.Context, items []value.Value) value.Value { return c.V
 func buildMap(c *value.Context, items []value.Value) value.Value {
 	m := c.Build(value.EmptyMap)
 	for i := 0; i < len(items); i += 2 {
-		m.Put(items[i], items[i+1])
+		m.Put(items[i], items[i+1].Freeze())
 	}
 	return m.Done()
 }
@@ -106,19 +121,21 @@ func (f *frame) keep(temp int, v value.Value) {
 	}
 }
 
-func vectorLiteral(items []code, temp int) code {
+func vectorLiteral(items []code, temp int, adopts bool) code {
 	return func(f *frame) value.Value {
 		vector, slots := f.t.context.NewVector(len(items))
 		f.keep(temp, vector)
 		for i, item := range items {
 			slots[i] = item(f)
 		}
-		f.keep(temp, value.Nil)
+		if f.keep(temp, value.Nil); adopts {
+			return vector.Adopt(slots)
+		}
 		return vector
 	}
 }
 
-func recordLiteral(template value.Template, items []expr, temp int) code {
+func recordLiteral(template value.Template, items []expr, temp int, adopts bool) code {
 	fields := make([]code, len(items)/2)
 	for i := range fields {
 		fields[i] = items[2*i+1].code()
@@ -129,7 +146,9 @@ func recordLiteral(template value.Template, items []expr, temp int) code {
 		for i, field := range fields {
 			slots[template.Slots[i]] = field(f)
 		}
-		f.keep(temp, value.Nil)
+		if f.keep(temp, value.Nil); adopts {
+			return record.Adopt(slots)
+		}
 		return record
 	}
 }

@@ -11,21 +11,10 @@ import (
 type scope struct {
 	free        *[]int64 // the bindings that the function captures
 	next, slots int      // the first unused slot, and the most ever used
-	live        slotSet  // read by something that runs later
-	loops       int      // how many loops stand around the node being linked
+	live        liveness
+	loops       int // how many loops stand around the node being linked
 	nesting     int32
 	target      *recurTarget
-}
-
-// A slotSet knows the first 64 slots. The others always count as members.
-type slotSet uint64
-
-func (s slotSet) has(slot int) bool { return slot >= 64 || s&(1<<slot) != 0 }
-
-// A binding is where a local lives.
-type binding struct {
-	scope       *scope
-	slot, loops int
 }
 
 // reserve takes a slot until the caller resets scope.next.
@@ -36,35 +25,43 @@ func (s *scope) reserve() int {
 }
 
 func (l *linker) bind(number int64) int {
-	l.bindings[number] = binding{l.fn, l.fn.reserve(), l.fn.loops}
-	return l.bindings[number].slot
+	b := &l.bindings[number]
+	b.scope, b.slot, b.loops = l.fn, l.fn.reserve(), l.fn.loops
+	return b.slot
 }
 
 // written notes that a slot is set here, so what it held before is not read later.
-func (s *scope) written(slot int) { s.live &^= 1 << slot }
+func (s *scope) written(slot int) { s.live.set(slot, 0) }
 
 func (l *linker) local(n *ir.Node, u use) expr {
-	s, b := l.fn, l.bindings[n.Int]
+	s, b := l.fn, &l.bindings[n.Int]
 	if b.scope != s {
 		index := slices.Index(*s.free, n.Int)
 		if index < 0 {
 			index, *s.free = len(*s.free), append(*s.free, n.Int)
 		}
-		return expr{leaf: true, run: func(f *frame) value.Value { return f.closure.captured[index] }}
+		return expr{isCaptured: true, leaf: true, slot: index}
 	}
-	// A local from outside a loop is read again on the next round.
-	last := !s.live.has(b.slot) && b.loops == s.loops
-	s.live |= 1 << b.slot
-	return expr{isLocal: true, leaf: true, slot: b.slot, freeze: u == plainly || u == owning && !last}
+	if b.alias != nil {
+		return l.expr(b.alias, u)
+	}
+	return expr{isLocal: true, leaf: true, slot: b.slot, freeze: u.freezes(s.read(b, whole))}
 }
 
 func (l *linker) let(n *ir.Node, u use) code {
-	s := l.fn
-	binds, first := n.Kids[:len(n.Kids)-1], s.next
-	for i := range binds {
-		l.bind(binds[i].Int)
+	last, first := len(n.Kids)-1, l.fn.next
+	binds := make([]ir.Node, 0, 4)
+	for i := range n.Kids[:last] {
+		bind := &n.Kids[i]
+		b := &l.bindings[bind.Int]
+		if l.isAlias(bind) {
+			b.scope, b.slot, b.alias = l.fn, -1, &bind.Kids[0]
+			continue
+		}
+		l.bind(bind.Int)
+		binds, b.ordered = append(binds, *bind), calls(&bind.Kids[0], "ptc.core/as-seq", 1)
 	}
-	body := l.expr(&n.Kids[len(binds)], u).code()
+	body := l.expr(&n.Kids[last], u).code()
 	return thenBody(first, l.initialisers(binds, first), body)
 }
 
@@ -81,7 +78,10 @@ func (l *linker) initialisers(binds []ir.Node, first int) []code {
 }
 
 func thenBody(first int, inits []code, body code) code {
-	if len(inits) == 1 {
+	switch len(inits) {
+	case 0:
+		return body
+	case 1:
 		init := inits[0]
 		return func(f *frame) value.Value {
 			f.slots[first] = init(f)

@@ -46,6 +46,15 @@ func (l *linker) predicate(n *ir.Node) (condition test, leaf bool) {
 			}
 			return f.general(b, at, v).Truthy()
 		}, operand.leaf
+	case len(n.Kids) == 3 && b.Name == "contains?":
+		node := l.binary(b, n)
+		return func(f *frame) bool {
+			coll, key := node.operands(f)
+			if kind := coll.Kind(); kind == value.KindMap || kind == value.KindSet {
+				return f.t.context.Find(coll, key, value.Reading).Found
+			}
+			return node.general(f, coll, key).Truthy()
+		}, node.leaf()
 	case len(n.Kids) == 3 && comparisonOrders(b.Name) != 0:
 		node := l.binary(b, n)
 		return comparison(node, comparisonOrders(b.Name)), node.leaf()
@@ -89,6 +98,10 @@ func comparison(n *binary, wanted orders) test {
 		a, b := n.operands(f)
 		if x, y, ok := ints(a, b); ok {
 			return wanted.hold(cmp.Compare(x, y))
+		}
+		if x, ok := a.AsString(); ok && isEquality {
+			y, ok := b.AsString()
+			return (ok && x == y) == (wanted == same)
 		}
 		if isEquality {
 			return f.t.context.Equal(a, b) == (wanted == same)

@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"math"
 	"slices"
 
 	"github.com/ptcc-dev/ptcc/lisp/builtin"
@@ -15,13 +16,23 @@ func (l *linker) specialCall(b *builtin.Builtin, n *ir.Node, u use) (expr, bool)
 		return expr{leaf: leaf, run: func(f *frame) value.Value { return value.Bool(condition(f)) }}, true
 	}
 	switch args := n.Kids[1:]; {
+	case isItem(n):
+		return l.item(b, n, u), true
+	case b.Name == "assoc" && len(args)%2 == 1:
+		return l.assoc(b, n, u), true
+	case b.Name == "conj" && len(args) == 2:
+		return l.conj(b, n, u), true
 	case len(args) == 1:
 		return l.unaryCall(b, n, u)
 	case len(args) == 2:
 		return l.binaryCall(b, n)
 	case len(args) == 0:
-	case b.Name == "nth" && args[1].Op == ir.Int && args[2].Op == ir.Nil:
-		return l.binaryCall(b, &ir.Node{Op: ir.Call, Pos: n.Pos, Kids: n.Kids[:3]})
+	case b.Name == "get" && isSimple(&args[2]):
+		return l.getOr(n), true
+	case chains(b.Name) && !slices.ContainsFunc(args[2:], func(arg ir.Node) bool { return !isSimple(&arg) }) && len(args) < 8:
+		last := len(n.Kids) - 1
+		inner := ir.Node{Op: ir.Call, Pos: n.Pos, Kids: n.Kids[:last]}
+		return l.binaryCall(b, &ir.Node{Op: ir.Call, Pos: n.Pos, Kids: []ir.Node{n.Kids[0], inner, n.Kids[last]}})
 	case b.Name == "reduce":
 		return expr{run: l.reduce(b, n, u)}, true
 	case b.Name == "update-in" && args[1].Op == ir.Vector:
@@ -30,6 +41,30 @@ func (l *linker) specialCall(b *builtin.Builtin, n *ir.Node, u use) (expr, bool)
 		return expr{run: l.pathCall(b, builtin.AssocIn, n, u)}, true
 	}
 	return expr{}, false
+}
+
+// chains reports whether (f a b c) is (f (f a b) c).
+func chains(name string) bool {
+	return name == "+" || name == "-" || name == "*" || name == "/" || name == "min" || name == "max"
+}
+
+// isSimple reports whether n has no effect and cannot fail, so that it does not matter when it runs.
+func isSimple(n *ir.Node) bool {
+	for isField(n) {
+		n = &n.Kids[1]
+	}
+	return n.Op == ir.Local || n.Op <= ir.Set && len(n.Kids) == 0
+}
+
+func (l *linker) getOr(n *ir.Node) expr {
+	fallback := l.expr(&n.Kids[3], plainly).code()
+	node := l.binary(nil, &ir.Node{Op: ir.Call, Kids: n.Kids[:3]})
+	return expr{leaf: node.leaf(), run: func(f *frame) value.Value {
+		if found, ok := f.t.context.Get(node.operands(f)); ok {
+			return found
+		}
+		return fallback(f)
+	}}
 }
 
 func (l *linker) unaryCall(b *builtin.Builtin, n *ir.Node, u use) (expr, bool) {
@@ -42,6 +77,18 @@ func (l *linker) unaryCall(b *builtin.Builtin, n *ir.Node, u use) (expr, bool) {
 		quick = func(v value.Value) (value.Value, bool) { return addInt(v, -1) }
 	case "count":
 		quick = func(v value.Value) (value.Value, bool) { return value.Int(v.Len()), v.Len() > 0 }
+	case "abs", "Math/abs":
+		quick = func(v value.Value) (value.Value, bool) {
+			x, ok := v.AsFloat()
+			return value.Float(math.Abs(x)), ok
+		}
+	case "peek":
+		quick = func(v value.Value) (value.Value, bool) { return item(v, int64(v.Len())-1) }
+	case "val":
+		quick = func(v value.Value) (value.Value, bool) {
+			found, ok := item(v, 1)
+			return found, ok && v.Len() == 2
+		}
 	case "first":
 		quick = func(v value.Value) (value.Value, bool) { return item(v, 0) }
 	case "second":
@@ -71,10 +118,8 @@ func addInt(v value.Value, y int64) (value.Value, bool) {
 }
 
 func item(v value.Value, i int64) (value.Value, bool) {
-	if v.IsVector() && uint64(i) < uint64(v.Len()) {
-		return v.At(int(i)).Freeze(), true
-	}
-	return value.Nil, false
+	found, ok := v.Item(i)
+	return found.Freeze(), ok
 }
 
 // general is the builtin's own answer, for operands that a special call does not handle.
@@ -92,7 +137,7 @@ func (f *frame) general(b *builtin.Builtin, at *site, operands ...value.Value) v
 // reduce lets an owned start stay owned, so that a reduce within a reduce edits one accumulator.
 func (l *linker) reduce(b *builtin.Builtin, n *ir.Node, u use) code {
 	var start code
-	if isPlace(&n.Kids[2], owning) {
+	if isPlace(&n.Kids[2]) {
 		start = l.expr(&n.Kids[2], owning).code()
 	}
 	source := l.source(&n.Kids[3])
@@ -103,18 +148,16 @@ func (l *linker) reduce(b *builtin.Builtin, n *ir.Node, u use) code {
 	return func(f *frame) value.Value {
 		t, c := f.t, &f.t.context
 		g, held := f.arguments(args, at), c.Held()
-		items, from, to := source(f, at)
+		items, numbers := source(f, at)
 		step, result, stop := g.slots[0], g.slots[1], false
 		g.native, g.slots[1] = &b.Native, value.Nil
 		result = builtin.Fold(c, step, result, items)
-		for i := from; i < to && !stop; i++ {
+		for i := numbers.from; numbers.has(i) && !stop; i += numbers.step {
 			result, stop = t.Edit2(step, result, value.Int(i)).AsReduced()
 		}
 		c.Release(held)
-		if t.pop(g); u == plainly {
-			return result.Freeze()
-		}
-		return result
+		t.pop(g)
+		return frozenIf(u == plainly, result)
 	}
 }
 

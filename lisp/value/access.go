@@ -54,48 +54,93 @@ func (c *Context) child(coll, key Value) (Value, bool) {
 	return Nil, false
 }
 
-// Update replaces what a map, a vector or nil holds for key by what change makes of it.
-// It is an editing function, and so must change be; see Freeze.
-func (c *Context) Update(coll, key Value, change func(old Value) Value) Value {
-	switch coll.Kind() {
-	case KindNil:
+// An edit is where a key is in a map or a vector that is about to be changed.
+type edit struct {
+	coll  Value
+	place Place
+}
+
+// open finds what a map, a vector or nil holds for key, which is owned if coll is.
+func (c *Context) open(coll, key Value) (e edit, old Value) {
+	switch coll.payload.(type) {
+	case nil:
 		coll = EmptyMap
-	case KindMap:
-	case KindVector:
-		i, old := vectorIndex(coll, key), Nil
+	case *record, *table:
+		if coll.Kind() == KindSet {
+			panic(Expected("a map or a vector", coll))
+		}
+	case *buffer, *patched:
+		i := vectorIndex(coll, key)
 		if i < coll.length() {
 			old = coll.At(i)
 		}
-		return c.put(coll, i, change(old))
+		return edit{coll, Place{slot: i}}, old
 	default:
 		panic(Expected("a map or a vector", coll))
 	}
 	place := c.Find(coll, key, Writing)
-	x := change(coll.ValueAt(place))
-	if _, isTable := coll.payload.(*table); isTable && !place.Found {
-		// Change may have added this key to another version, and so to the index they share.
-		place = c.Find(coll, key, Exact)
+	return edit{coll, place}, coll.ValueAt(place)
+}
+
+// close stores x where open looked.
+func (c *Context) close(e edit, key, x Value) Value {
+	switch p := e.coll.payload.(type) {
+	case *buffer, *patched:
+		return c.put(e.coll, e.place.slot, x)
+	case *table:
+		if e.place.slot < 0 {
+			// The key may since have been added to another version, and so to the index they share.
+			e.place.slot = c.slotOf(p, key, e.place.hash)
+		}
 	}
-	return c.Store(coll, place, key, x)
+	return c.Store(e.coll, e.place, key, x)
 }
 
 // Assoc sets key in a map, a vector or nil. It is an editing function; see Freeze.
 func (c *Context) Assoc(coll, key, x Value) Value {
-	if coll.Kind() == KindMap {
-		return c.Store(coll, c.Find(coll, key, Writing), key, x)
+	if result, ok := c.TryAssoc(coll, key, x); ok {
+		return result
 	}
-	return c.Update(coll, key, func(Value) Value { return x })
+	e, _ := c.open(coll, key)
+	return c.close(e, key, x)
 }
 
-// UpdateIn is Update along a path, making the maps that are missing.
-func (c *Context) UpdateIn(coll Value, path []Value, change func(old Value) Value) Value {
-	switch c.Nest(len(path)); len(path) {
-	case 0:
-		return c.Update(coll, Nil, change) // as in Clojure
-	case 1:
-		return c.Update(coll, path[0], change)
+// TryAssoc is Assoc for a map, or for an item that a vector has. For all else it reports false.
+func (c *Context) TryAssoc(coll, key, x Value) (Value, bool) {
+	if i, ok := key.AsInt(); ok && coll.IsVector() {
+		if uint64(i) >= uint64(coll.length()) {
+			return Nil, false
+		}
+		return c.put(coll, int(i), x), true
 	}
-	return c.Update(coll, path[0], func(inner Value) Value { return c.UpdateIn(inner, path[1:], change) })
+	if coll.Kind() != KindMap {
+		return Nil, false
+	}
+	return c.Store(coll, c.Find(coll, key, Writing), key, x), true
+}
+
+// UpdateIn replaces the value at a path by (f old rest...), or by rest[0] if f is absent,
+// and makes the maps that are missing. It is an editing function; see Freeze.
+func (c *Context) UpdateIn(coll Value, path []Value, f *Value, rest []Value) Value {
+	c.Nest(len(path))
+	key := Nil // an empty path stands for [nil], as in Clojure
+	if len(path) > 0 {
+		key = path[0]
+	}
+	e, old := c.open(coll, key)
+	var x Value
+	switch {
+	case len(path) > 1:
+		x = c.UpdateIn(old, path[1:], f, rest)
+	case f != nil:
+		x = c.Edit(*f, old, rest)
+	default:
+		x = rest[0]
+	}
+	if e.place.Found && x.word == old.word && x.word < 0 && x.payload == old.payload {
+		return coll // its child was edited in place, or is unchanged
+	}
+	return c.close(e, key, x)
 }
 
 func vectorIndex(v, key Value) int {

@@ -25,19 +25,41 @@ func isPlain[T string | []byte](s T) bool {
 	return true
 }
 
-// firstJoiner is the first code point that can join a neighbour, carriage return aside.
-const firstJoiner = 0x300
+// standsAlone reports whether r never joins another such code point in one character. It knows
+// the commonest letters and emoji, for which asking the segmenter would take most of the time.
+func standsAlone(r rune) bool {
+	switch {
+	case r < 0x483:
+		return r < 0x300 && r != '\r' || r >= 0x370 // Latin, Greek, Cyrillic
+	case r < 0x3000:
+		return r >= 0x2010 && r <= 0x2027 || r == '€' // punctuation
+	case r < 0x10000:
+		return r <= 0x3029 || r >= 0x3041 && r <= 0x3096 || r >= 0x30a1 && r <= 0x30ff || // kana
+			r >= 0x4e00 && r <= 0x9fff || r >= 0xac00 && r <= 0xd7a3 // Han, Hangul syllables
+	}
+	return r >= 0x1f300 && r <= 0x1f3fa || r >= 0x1f400 && r <= 0x1f6ff || r >= 0x1f900 && r <= 0x1f9ff
+}
 
 // CharacterBytes returns the length of the first character of s, which is not empty.
 func CharacterBytes(s string) int {
-	first, size := utf8.DecodeRuneInString(s)
-	if size == len(s) {
-		return size
+	_, bytes := skipCharacters(s, 1, len(s))
+	return bytes
+}
+
+// skipCharacters passes up to most characters that start before the byte offset end.
+func skipCharacters(s string, most, end int) (characters, bytes int) {
+	r, size := utf8.DecodeRuneInString(s)
+	for alone := standsAlone(r); characters < most && bytes < end; characters++ {
+		next, nextSize := utf8.DecodeRuneInString(s[bytes+size:])
+		nextAlone := standsAlone(next)
+		if nextSize > 0 && (!alone || !nextAlone) {
+			size = len(graphemes.FromString(s[bytes:]).First())
+			next, nextSize = utf8.DecodeRuneInString(s[bytes+size:])
+			nextAlone = standsAlone(next)
+		}
+		bytes, size, alone = bytes+size, nextSize, nextAlone
 	}
-	if second, _ := utf8.DecodeRuneInString(s[size:]); first != '\r' && first < firstJoiner && second < firstJoiner {
-		return size
-	}
-	return len(graphemes.FromString(s).First())
+	return characters, bytes
 }
 
 // starts returns the offsets in the storage of a long string at which its characters start,
@@ -88,13 +110,20 @@ func (c *Context) CharacterIndex(v Value, offset int) int {
 		index, _ := slices.BinarySearch(starts, int32(v.start()+offset))
 		return index
 	}
-	s, _ := v.AsString()
-	index := 0
-	for at := 0; at < offset; at += CharacterBytes(s[at:]) {
-		c.Step()
-		index++
-	}
+	index, _ := c.skipCharacters(v, offset, offset)
 	return index
+}
+
+// skipCharacters is the function of that name, in steps.
+func (c *Context) skipCharacters(v Value, most, end int) (characters, bytes int) {
+	const step = 1 << 12
+	s, _ := v.AsString()
+	for characters < most && bytes < end {
+		c.Step()
+		passed, size := skipCharacters(s[bytes:], min(step, most-characters), end-bytes)
+		characters, bytes = characters+passed, bytes+size
+	}
+	return characters, bytes
 }
 
 // CharacterCount returns the length of a string in characters.
@@ -110,13 +139,8 @@ func (c *Context) CharacterOffset(v Value, index int) int {
 	if starts != nil {
 		return int(starts[min(index, len(starts)-1)]) - v.start()
 	}
-	s, _ := v.AsString()
-	at := 0
-	for ; index > 0 && at < len(s); index-- {
-		c.Step()
-		at += CharacterBytes(s[at:])
-	}
-	return at
+	_, offset := c.skipCharacters(v, index, v.length())
+	return offset
 }
 
 // Character returns the character of a string at that index, if it has one.

@@ -53,6 +53,7 @@ type Budget struct {
 
 	chunk  chunk
 	shapes *shapeCache
+	plans  *planCache
 }
 
 // Init sets the memory limit. Roots must add all that the session can still reach.

@@ -28,6 +28,9 @@ func (c *Context) equal(a, b Value, asKeys bool, depth int) bool {
 		q, ok := b.payload.(*keyword)
 		return ok && p.nameHash == q.nameHash && p.name == q.name
 	case intTag, floatTag, *bigInt:
+		if _, isInt := p.(intTag); isInt && a.payload == b.payload {
+			return a.word == b.word
+		}
 		if !b.IsNumber() || asKeys && a.Kind() != b.Kind() {
 			return false
 		}

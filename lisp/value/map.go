@@ -61,8 +61,13 @@ func (c *Context) Find(m, key Value, match Match) Place {
 }
 
 func (c *Context) findInTable(t *table, key Value, match Match) Place {
-	hash := c.Hash(key)
-	slot := t.keys.find(uint32(hash), func(other Value) bool { return other == key || c.SameKey(other, key) })
+	var hash uint64
+	if s, ok := key.AsString(); ok {
+		hash = maphash.String(seed, s)
+	} else {
+		hash = c.Hash(key)
+	}
+	slot := c.slotOf(t, key, hash)
 	if found := t.has(slot); found || match == Exact || t.set {
 		return Place{slot, hash, found}
 	}
@@ -76,6 +81,16 @@ func (c *Context) findInTable(t *table, key Value, match Match) Place {
 		return Place{slot: twin, Found: true}
 	}
 	return Place{slot, hash, false}
+}
+
+func (c *Context) slotOf(t *table, key Value, hash uint64) int {
+	if s, ok := key.AsString(); ok {
+		return t.keys.find(uint32(hash), func(other Value) bool {
+			text, ok := other.AsString()
+			return ok && text == s
+		})
+	}
+	return t.keys.find(uint32(hash), func(other Value) bool { return other == key || c.SameKey(other, key) })
 }
 
 func (t *table) findNamed(kind Kind, name string, hash uint64) int {

@@ -24,32 +24,66 @@ func (v Value) Freeze() Value {
 
 // freeze visits only what the edits since the last freeze made, so they pay for it.
 func (v Value) freeze() Value {
+	if kind := v.Kind(); kind < KindVector {
+		return v
+	}
+	children := v.disown()
+	for pending := make([][]Value, 0, 8); ; {
+		for i, child := range children {
+			if child.word < 0 && child.Kind() >= KindVector {
+				children[i].word &^= ownedBit
+				if inner := child.disown(); inner != nil {
+					pending = append(pending, inner)
+				}
+			}
+		}
+		if len(pending) == 0 {
+			return Value{v.payload, v.word &^ ownedBit}
+		}
+		children, pending = pending[len(pending)-1], pending[:len(pending)-1]
+	}
+}
+
+// disown freezes one collection, and returns its children if any of them may be owned.
+func (v Value) disown() (children []Value) {
 	var h *header
-	var children []Value
 	switch p := v.payload.(type) {
 	case *record:
 		h, children = &p.header, p.values
 	case *buffer:
 		h, children = &p.header, p.items
 	case *table:
-		if h = &p.header; h.owned {
-			p.values = p.values.Freeze()
+		if !p.owned {
+			return nil
 		}
-	default:
-		return v
+		p.owned = false
+		p.values.word &^= ownedBit
+		return p.values.disown()
 	}
-	if h.owned {
-		if h.nested {
-			for i, child := range children {
-				if child.word < 0 {
-					children[i] = child.freeze()
-				}
-			}
-		}
-		h.owned, h.nested = false, false
+	if h == nil || !h.owned {
+		return nil
 	}
-	return Value{v.payload, v.word &^ ownedBit}
+	if !h.nested {
+		children = nil
+	}
+	h.owned, h.nested = false, false
+	return children
 }
+
+// Adopt finishes a vector or a record whose slots were filled with values that may be owned.
+func (v Value) Adopt(slots []Value) Value {
+	for _, child := range slots {
+		if child.word < 0 && child.Kind() >= KindVector {
+			h := v.payload.(interface{ head() *header }).head()
+			h.owned, h.nested = true, true
+			return Value{v.payload, v.word | ownedBit}
+		}
+	}
+	return v
+}
+
+// IsOwned reports whether an edit of the collection v may happen in place.
+func (v Value) IsOwned() bool { return v.word < 0 }
 
 // owning returns the header of a new owned collection.
 func (c *Context) owning() header { return header{mark: c.born.mark, owned: true} }
@@ -61,28 +95,33 @@ func (h *header) adopt(child Value) {
 	}
 }
 
-// WithSlots allocates an object and at least count slots. A few come in one piece, which halves the
-// allocations for the pairs and records that programs make most.
+// WithSlots allocates an object and at least count slots. Up to a row's worth come in
+// one piece, which halves the allocations and the cache misses of what programs make most.
 func WithSlots[T any](count int) (*T, []Value) {
-	switch {
-	case count <= 2:
-		p := new(struct {
-			object T
-			slots  [2]Value
-		})
+	switch count {
+	case 0, 1, 2:
+		p := new(piece[T, [2]Value])
 		return &p.object, p.slots[:]
-	case count == 3:
-		p := new(struct {
-			object T
-			slots  [3]Value
-		})
+	case 3:
+		p := new(piece[T, [3]Value])
 		return &p.object, p.slots[:]
-	case count <= 5:
-		p := new(struct {
-			object T
-			slots  [5]Value
-		})
+	case 4, 5:
+		p := new(piece[T, [5]Value])
+		return &p.object, p.slots[:]
+	case 6, 7:
+		p := new(piece[T, [7]Value])
+		return &p.object, p.slots[:]
+	case 8, 9, 10:
+		p := new(piece[T, [10]Value])
+		return &p.object, p.slots[:]
+	case 11, 12, 13:
+		p := new(piece[T, [13]Value])
 		return &p.object, p.slots[:]
 	}
 	return new(T), make([]Value, count)
+}
+
+type piece[T, Slots any] struct {
+	object T
+	slots  Slots
 }

@@ -26,7 +26,7 @@ type shape struct {
 const (
 	maxRecord = 64
 	// maxGrownRecord is where a map that gains string keys becomes a table: such keys are data.
-	maxGrownRecord = 16
+	maxGrownRecord = 24
 	maxRecordKey   = 256
 
 	emptyShapeID = 0x9e3779b97f4a7c15
@@ -101,6 +101,27 @@ func (m Value) Field(key Value) (Value, bool) {
 		return r.values[slot], true
 	}
 	return Nil, true
+}
+
+// A Field is a keyword as the evaluator keeps it, for the quickest lookup.
+type Field struct{ k *keyword }
+
+// NewField returns the field of that name.
+func NewField(name string) Field { return Field{Keyword(name).payload.(*keyword)} }
+
+// Keyword returns the field's keyword.
+func (f Field) Keyword() Value { return Value{payload: f.k} }
+
+// Cached returns the field of m if m is a record that has it, and Get has found
+// it in that shape before. It is small enough to inline. The value is owned if m is.
+func (f Field) Cached(m Value) (Value, bool) {
+	if r, ok := m.payload.(*record); ok {
+		id := r.shape.id
+		if slot := (f.k.sites[id>>62].Load() ^ id&^0xff) &^ siteTwin; slot < uint64(len(r.values)) {
+			return r.values[slot], true
+		}
+	}
+	return Nil, false
 }
 
 // shapeCache holds the shapes that a budget made lately. Its size bounds how many are kept.

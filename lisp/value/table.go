@@ -162,6 +162,10 @@ func (c *Context) ownTable(t *table) *table {
 // setEntry stores x for a key, whose slot in the index is known or else -1.
 func (c *Context) setEntry(t *table, slot int, key Value, hash uint64, x Value) Value {
 	t = c.ownTable(t)
+	if t.has(slot) {
+		t.values = c.put(t.values, slot, x)
+		return Value{t, ownedBit}
+	}
 	if slot < 0 {
 		k := t.keys
 		if len(k.keys) == cap(k.keys) || !c.extends(&k.header) {
@@ -169,9 +173,7 @@ func (c *Context) setEntry(t *table, slot int, key Value, hash uint64, x Value) 
 		}
 		slot = t.keys.add(key, uint32(hash))
 	}
-	if !t.has(slot) {
-		t.count++
-	}
+	t.count++
 	t.values = c.put(t.values, slot, x)
 	return c.tidy(t)
 }

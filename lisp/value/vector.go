@@ -79,6 +79,14 @@ func (v Value) At(i int) Value {
 	return v.payload.(*patched).at(v.start() + i)
 }
 
+// Item returns item i, if v is a flat vector that has one. It is owned if v is; see Freeze.
+func (v Value) Item(i int64) (Value, bool) {
+	if b, ok := v.payload.(*buffer); ok && uint64(i) < uint64(uint32(v.word)) {
+		return b.items[v.start()+int(i)], true
+	}
+	return Nil, false
+}
+
 // flat returns the items of a vector that has them side by side.
 func (v Value) flat() ([]Value, bool) {
 	b, ok := v.payload.(*buffer)

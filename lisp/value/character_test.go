@@ -1,0 +1,49 @@
+package value_test
+
+import (
+	"math/rand/v2"
+	"strings"
+	"testing"
+
+	"github.com/clipperhouse/uax29/v2/graphemes"
+	"github.com/stretchr/testify/require"
+
+	"github.com/ptcc-dev/ptcc/lisp/value"
+)
+
+func segmented(s string) (characters []string) {
+	for all := graphemes.FromString(s); all.Next(); {
+		characters = append(characters, all.Value())
+	}
+	return characters
+}
+
+func TestEveryCodePointIsSegmentedAsUnicodeSays(t *testing.T) {
+	for r := range rune(0x20000) {
+		for _, s := range []string{string(r) + "a", "a" + string(r), string([]rune{r, r}), "한" + string(r), string(r) + "😀", string(r) + "\n"} {
+			if got, want := value.CharacterBytes(s), len(segmented(s)[0]); got != want {
+				t.Fatalf("%+q starts with a character of %d bytes, not %d", s, want, got)
+			}
+		}
+	}
+}
+
+func TestCharactersOfLongTextsAndTheirParts(t *testing.T) {
+	c, random := sessionContext(), rand.New(rand.NewPCG(1, 2))
+	pieces := []string{"a", "é", "e\u0301", "\r\n", "\r", "🇸🇪", "🇸", "👨‍👩‍👧", "👍🏽", "漢", "한"}
+	for range 200 {
+		var text strings.Builder
+		for range random.IntN(300) {
+			text.WriteString(pieces[random.IntN(len(pieces))])
+		}
+		whole := c.String(text.String())
+		part := c.Substring(whole, c.CharacterOffset(whole, random.IntN(9)), text.Len())
+		s, _ := part.AsString()
+		want := segmented(s)
+		require.Equal(t, len(want), c.CharacterCount(part))
+		for i, character := range want {
+			got, _ := c.Character(part, i)
+			require.True(t, c.Equal(got, c.String(character)), "%+q at %d", s, i)
+		}
+	}
+}
