@@ -201,8 +201,9 @@ func (c *checker) mapResult(n *ir.Node, helpers int) (use mapUse) {
 			use.add(&n.Kids[i])
 		}
 	case ir.If:
-		if use = c.mapResult(&n.Kids[1], helpers); !use.found {
-			use = c.mapResult(&n.Kids[2], helpers)
+		use = c.mapResult(&n.Kids[1], helpers)
+		if other := c.mapResult(&n.Kids[2], helpers); !use.found || len(other.keys) > len(use.keys) {
+			use = other
 		}
 	case ir.Fn, ir.Clause, ir.Let, ir.LetFn, ir.Loop, ir.Do, ir.And, ir.Or, ir.Vector, ir.For:
 		if len(n.Kids) > 0 && (n.Op != ir.For || n.Int == 0) {
