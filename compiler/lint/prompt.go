@@ -6,12 +6,11 @@ import (
 
 	"github.com/ptcc-dev/ptcc/artifact"
 	"github.com/ptcc-dev/ptcc/compiler/internal/model"
+	"github.com/ptcc-dev/ptcc/lisp/eval"
 	"github.com/ptcc-dev/ptcc/lisp/syntax"
 )
 
 // The lints here are about what a model gets to read.
-
-const defaultPrintLength = 2000
 
 func (c *checker) checkInventory(ns *model.Namespace) {
 	var prompted []*model.Definition
@@ -27,11 +26,12 @@ func (c *checker) checkInventory(ns *model.Namespace) {
 }
 
 func (c *checker) checkLength(d *model.Definition) {
-	if !d.Indexed || len(d.Entry) <= defaultPrintLength {
+	limit := eval.DefaultLimits.PrintLength
+	if !d.Indexed || len(d.Entry) <= limit {
 		return
 	}
-	if length := utf8.RuneCountInString(d.Entry); length > defaultPrintLength {
-		c.warn(d, d.Name, longSource, "the source of %s has %d characters, and a print is cut at %d", d.Ref, length, defaultPrintLength).
+	if length := utf8.RuneCountInString(d.Entry); length > limit {
+		c.warn(d, d.Name, longSource, "the source of %s has %d characters, and a print is cut at %d", d.Ref, length, limit).
 			Hint = "move parts into private helpers, which a model can read one by one"
 	}
 }

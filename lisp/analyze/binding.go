@@ -157,7 +157,11 @@ func (a *Analyzer) dotimes(n *syntax.Node, _ position) ir.Node {
 		return ir.Node{}
 	}
 	b := a.open()
-	a.name(name, a.pushBinder(ir.Each, times.Pos, a.callBuiltin(builtinRange, times.Pos, a.expr(times, notTail))))
+	end := a.expr(times, notTail)
+	if end.Op != ir.Int {
+		end = a.callBuiltin(builtinLong, times.Pos, end) // a float, as / gives, is cut short
+	}
+	a.name(name, a.pushBinder(ir.Each, times.Pos, a.callBuiltin(builtinRange, times.Pos, end)))
 	return forEffect(a.close(b, ir.For, n.Pos, a.body(n.Items[2:], notTail)))
 }
 

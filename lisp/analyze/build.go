@@ -19,6 +19,7 @@ const (
 	builtinGet           = "get"
 	builtinIsNil         = "nil?"
 	builtinLess          = "<"
+	builtinLong          = "long"
 	builtinNth           = "nth"
 	builtinNthNext       = "nthnext"
 	builtinRange         = "range"

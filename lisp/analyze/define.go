@@ -73,6 +73,9 @@ func (a *Analyzer) defn(n *syntax.Node, _ position) ir.Node {
 	if len(rest) > 0 && rest[0].Kind == syntax.Map {
 		rest = rest[1:]
 	}
+	if last := len(rest) - 1; last > 0 && rest[0].Kind == syntax.List && rest[last].Kind == syntax.Map {
+		rest = rest[:last] // metadata may also follow the arities
+	}
 	return a.defNode(n, a.arities(n, n, n.Items[1].Text, rest))
 }
 

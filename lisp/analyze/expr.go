@@ -90,6 +90,10 @@ func (a *Analyzer) list(into *ir.Node, n *syntax.Node, at position) {
 	if !found && a.refuseForm(head) {
 		return
 	}
+	if found && len(n.Items) == 1 && isStaticField(&target) {
+		target.fill(into)
+		return
+	}
 	kids, next := a.slab.cut(len(n.Items)), 1
 	if kids[0].Pos = head.Pos; found {
 		a.checkArity(n, &target)

@@ -35,8 +35,7 @@ func (a *Analyzer) isClass(n *syntax.Node) bool {
 	if n.Kind != syntax.Symbol || isQualified(n.Text) || a.locals.find(n.Text) != nil {
 		return false
 	}
-	simple := n.Text[strings.LastIndexByte(n.Text, '.')+1:]
-	return !a.isGlobal(n.Text) && simple != "" && 'A' <= simple[0] && simple[0] <= 'Z'
+	return !a.isGlobal(n.Text) && isCapitalised(n.Text[strings.LastIndexByte(n.Text, '.')+1:])
 }
 
 func (a *Analyzer) dot(n *syntax.Node, _ position) ir.Node {
@@ -73,27 +72,28 @@ func (a *Analyzer) newForm(n *syntax.Node, _ position) ir.Node {
 	return a.expr(&call, notTail)
 }
 
-// throw is fail, since nothing can catch. There are no exception values, so one that is
-// made on the spot becomes data.
+// isStaticField recognises a builtin such as Math/PI, which Clojure also reads as (Math/PI).
+func isStaticField(target *Target) bool {
+	class, member := splitName(target.Name)
+	return target.Op == ir.Builtin && class != "" && isCapitalised(member)
+}
+
+func isCapitalised(name string) bool { return name != "" && 'A' <= name[0] && name[0] <= 'Z' }
+
+// throw is fail, since nothing can catch. A Java exception made on the spot stands for its message.
 func (a *Analyzer) throw(n *syntax.Node, _ position) ir.Node {
 	if len(n.Items) != 2 {
 		return a.misused(n, n, "takes one value")
 	}
-	return a.callBuiltin(builtinFail, n.Pos, a.exception(&n.Items[1]))
+	thrown := &n.Items[1]
+	if thrown.Kind == syntax.List && len(thrown.Items) == 2 && a.isException(&thrown.Items[0]) {
+		thrown = &thrown.Items[1]
+	}
+	return a.callBuiltin(builtinFail, n.Pos, a.expr(thrown, notTail))
 }
 
-func (a *Analyzer) exception(n *syntax.Node) ir.Node {
-	if n.Kind != syntax.List || len(n.Items) == 0 || n.Items[0].Kind != syntax.Symbol || a.locals.find(n.Items[0].Text) != nil {
-		return a.expr(n, notTail)
-	}
-	name, args := n.Items[0].Text, n.Items[1:]
-	switch {
-	case a.isGlobal(name):
-	case name == "ex-info" && len(args) == 2:
-		return a.node(ir.Map, n.Pos, ir.Node{Op: ir.Keyword, Text: "message"}, a.expr(&args[0], notTail),
-			ir.Node{Op: ir.Keyword, Text: "data"}, a.expr(&args[1], notTail))
-	case len(args) == 1 && (strings.HasSuffix(name, "Exception.") || strings.HasSuffix(name, "Error.")):
-		return a.expr(&args[0], notTail)
-	}
-	return a.expr(n, notTail)
+func (a *Analyzer) isException(constructor *syntax.Node) bool {
+	name := constructor.Text
+	return constructor.Kind == syntax.Symbol && (strings.HasSuffix(name, "Exception.") || strings.HasSuffix(name, "Error.")) &&
+		a.locals.find(name) == nil && !a.isGlobal(name)
 }

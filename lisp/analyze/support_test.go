@@ -32,7 +32,7 @@ func newScope() scope {
 	for _, name := range strings.Fields("inc dec count first doc source dir apropos .trim Math/abs") {
 		s[name] = analyze.Target{Op: ir.Builtin, Name: name, MinArgs: 1, MaxArgs: 1}
 	}
-	for _, name := range strings.Fields("+ - < = str assoc println some .substring java.util.Date.") {
+	for _, name := range strings.Fields("+ - < = str assoc println some ex-info Math/PI .substring java.util.Date.") {
 		s[name] = analyze.Target{Op: ir.Builtin, Name: name, MaxArgs: -1}
 	}
 	return s
