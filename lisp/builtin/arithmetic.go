@@ -9,12 +9,12 @@ import (
 )
 
 var arithmetic = family{"Arithmetic", inCore, []entry{
-	{usage: "(+ & xs)", fn: addAll, doc: "The sum. Integers have no bound, and one float makes the result a float."},
+	{usage: "(+ & xs)", fn: addAll, quick: quickAdd, doc: "The sum. Integers have no bound, and one float makes the result a float."},
 	{usage: "(- x & ys)", fn: subtractAll, doc: "x less each y; with no y, x negated."},
 	{usage: "(* & xs)", fn: multiplyAll, doc: "The product."},
 	{usage: "(/ x & ys)", fn: divideAll,
 		doc: "x divided by each y, as a float; with no y, 1 divided by x. Dividing by the integer 0 is an error. See quot."},
-	{usage: "(inc x)", fn: increment, doc: "x plus 1."},
+	{usage: "(inc x)", fn: increment, quick: quickIncrement, doc: "x plus 1."},
 	{usage: "(dec x)", fn: decrement, doc: "x less 1."},
 	{usage: "(quot x y)", fn: quot, doc: "x divided by y, with the fraction dropped."},
 	{usage: "(rem x y)", fn: rem, doc: "What quot leaves over. It has the sign of x."},
@@ -78,6 +78,20 @@ func (op *operator) apply(c *context, a, b val) val {
 	}
 	c.Step()
 	return c.Big(op.bigs(new(big.Int), x, y))
+}
+
+// quick takes two numbers, for an operator that then cannot fail.
+func (op *operator) quick(c *context, a, b val, count int) (val, bool) {
+	if count != 2 || !a.IsNumber() || !b.IsNumber() {
+		return value.Nil, false
+	}
+	return op.apply(c, a, b), true
+}
+
+func quickAdd(c *context, a, b val, count int) (val, bool) { return addition.quick(c, a, b, count) }
+
+func quickIncrement(c *context, a, _ val, count int) (val, bool) {
+	return addition.quick(c, a, value.Int(1), count+1)
 }
 
 // fold applies op from left to right.

@@ -37,6 +37,9 @@ func asMap(c *context, args []val) val {
 	if len(items)%2 == 1 && items[len(items)-1].Kind() != value.KindMap {
 		return x
 	}
+	if len(items) > 1 && items[0].IsNumber() {
+		return x // data, which a pattern reads by index
+	}
 	m := c.Build(value.EmptyMap)
 	for ; len(items) > 1; items = items[2:] {
 		m.Put(items[0], items[1])

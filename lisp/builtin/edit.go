@@ -24,7 +24,7 @@ var edits = family{"Changing collections", inCore, []entry{
 		fn:  func(c *context, args []val) val { return without(c, args, value.KindMap, "a map") }},
 	{usage: "(disj set & members)", traits: Edits, in: inCore | inSet, doc: "A set without those members.",
 		fn: func(c *context, args []val) val { return without(c, args, value.KindSet, "a set") }},
-	{usage: "(conj) (conj coll & items)", fn: conj, traits: Edits,
+	{usage: "(conj) (conj coll & items)", fn: conj, quick: QuickConj, traits: Edits,
 		doc: "Adds items to the end of a vector, members to a set, or [key value] pairs to a map."},
 	{usage: "(pop vector)", fn: pop, traits: Edits, doc: "A vector without its last item; nil if it has none."},
 	{usage: "(merge & maps)", traits: Edits,
@@ -82,6 +82,14 @@ func conj(c *context, args []val) val {
 		coll = c.Conj(coll, x)
 	}
 	return coll
+}
+
+// QuickConj is the Quick of conj: adding one item to a vector or a set cannot fail.
+func QuickConj(c *context, coll, x val, count int) (val, bool) {
+	if count != 2 || !coll.IsVector() && coll.Kind() != value.KindSet {
+		return value.Nil, false
+	}
+	return c.Conj(coll, x), true
 }
 
 func pop(c *context, args []val) val {
@@ -180,6 +188,15 @@ func fnil(c *context, args []val) val {
 		}
 		return c.Edit(f, first, rest)
 	})
-	patched.Payload().(*value.Native).Edits = true
+	native := patched.Payload().(*value.Native)
+	native.Edits = true
+	if inner, ok := f.Payload().(*value.Native); ok && inner.Quick != nil && inner.Captured == nil && len(defaults) == 1 {
+		native.Quick = func(c *context, a, b val, count int) (val, bool) {
+			if a.IsNil() {
+				a = defaults[0]
+			}
+			return inner.Quick(c, a, b, count)
+		}
+	}
 	return patched
 }

@@ -38,6 +38,7 @@ type entry struct {
 	fn     func(c *value.Context, args []value.Value) value.Value
 	in     namespaces // under which an unqualified name can also be written
 	traits Traits
+	quick  func(c *value.Context, a, b value.Value, count int) (value.Value, bool) // see value.Native
 }
 
 // Traits are what the evaluator may assume of a builtin.
@@ -98,7 +99,7 @@ func (r *registry) add(f *family, e *entry) {
 	}
 	if e.usage[0] == '(' {
 		b.Name, b.Arities = readUsage(e.usage)
-		b.Fn, b.Edits, b.Value = e.fn, e.traits&Edits != 0, value.Of(&b.Native)
+		b.Fn, b.Quick, b.Edits, b.Value = e.fn, e.quick, e.traits&Edits != 0, value.Of(&b.Native)
 		if b.MinArgs = bits.TrailingZeros64(b.Arities); b.Arities>>63 == 0 {
 			b.MaxArgs = bits.Len64(b.Arities) - 1
 		}

@@ -58,6 +58,9 @@ func (t *Thread) Call1(f, a value.Value) value.Value {
 		t.context.Step()
 		return field
 	}
+	if result, ok := t.quickly(f, a, value.Nil, 1); ok {
+		return result.Freeze()
+	}
 	g := t.push(1, callback)
 	g.slots[0] = a
 	return t.apply(f, g).Freeze()
@@ -75,6 +78,9 @@ func (t *Thread) Edit2(f, a, b value.Value) value.Value {
 		t.pop(g)
 		return result
 	}
+	if result, ok := t.quickly(f, a, b, 2); ok {
+		return result
+	}
 	g := t.push(2, callback)
 	g.slots[0], g.slots[1] = a, b
 	return t.apply(f, g)
@@ -82,12 +88,28 @@ func (t *Thread) Edit2(f, a, b value.Value) value.Value {
 
 // Edit implements value.Caller.
 func (t *Thread) Edit(f, first value.Value, rest []value.Value) value.Value {
+	if len(rest) == 1 {
+		return t.Edit2(f, first, rest[0])
+	}
+	if len(rest) == 0 {
+		if result, ok := t.quickly(f, first, value.Nil, 1); ok {
+			return result
+		}
+	}
 	g := t.push(1+len(rest), callback)
 	g.slots[0] = first
 	for i, arg := range rest {
 		g.slots[1+i] = arg
 	}
 	return t.apply(f, g)
+}
+
+func (t *Thread) quickly(f, a, b value.Value, count int) (value.Value, bool) {
+	if n, ok := f.Payload().(*value.Native); ok && n.Quick != nil && !t.m.plain {
+		t.context.Step()
+		return n.Quick(&t.context, a, b, count)
+	}
+	return value.Nil, false
 }
 
 // apply calls f on the slots of the top frame, which it pops. They may be owned, and so may the result.

@@ -6,63 +6,61 @@ import (
 	"github.com/ptcc-dev/ptcc/lisp/value"
 )
 
-// A binary is a special call with two operands, of which the left is only borrowed.
+// A binary is a special call with two operands, which it only borrows.
 type binary struct {
-	left, right expr
-	temp        int // keeps the left operand while the right one runs, or -1
-	builtin     *builtin.Builtin
-	site        site
+	left, right         code
+	leftExpr, rightExpr expr
+	builtin             *builtin.Builtin
+	site                site
 }
 
 func (l *linker) binary(b *builtin.Builtin, n *ir.Node) *binary {
 	s := l.fn
 	temp := s.reserve()
-	operands := l.operands(n.Kids[1:], borrowing, plainly)
+	operands := l.operands(n.Kids[1:], borrowing, borrowing)
 	s.next = temp
-	if operands[1].leaf || operands[0].run == nil {
-		temp = -1
+	node := &binary{operands[0].code(), operands[1].code(), operands[0], operands[1], b, *l.site(n)}
+	if left, right := node.left, node.right; !operands[1].leaf && operands[0].run != nil {
+		// The right operand may run for long, and meanwhile the left one is live memory.
+		node.left = func(f *frame) value.Value {
+			f.slots[temp] = left(f)
+			return f.slots[temp]
+		}
+		node.right = func(f *frame) value.Value {
+			b := right(f)
+			f.slots[temp] = value.Nil
+			return b
+		}
 	}
-	return &binary{operands[0], operands[1], temp, b, *l.site(n)}
+	return node
 }
 
-func (n *binary) leaf() bool { return n.left.leaf && n.right.leaf }
-
-func (n *binary) operands(f *frame) (a, b value.Value) {
-	switch {
-	case n.left.isLocal:
-		a = f.slots[n.left.slot]
-	case n.left.run != nil:
-		a = n.left.run(f)
-	case n.left.isCaptured:
-		a = f.closure.captured[n.left.slot]
-	default:
-		a = n.left.constant
-	}
-	switch {
-	case n.right.isConstant:
-		return a, n.right.constant
-	case n.right.isLocal:
-		return a, f.slots[n.right.slot].Freeze()
-	case n.right.isCaptured:
-		return a, f.closure.captured[n.right.slot]
-	}
-	if _, isInt := a.AsInt(); isInt || n.temp < 0 {
-		return a, n.right.run(f)
-	}
-	f.slots[n.temp] = a
-	b = n.right.run(f)
-	f.slots[n.temp] = value.Nil
-	return a, b
-}
+func (n *binary) leaf() bool { return n.leftExpr.leaf && n.rightExpr.leaf }
 
 func (n *binary) general(f *frame, a, b value.Value) value.Value {
 	return f.general(n.builtin, &n.site, a, b)
 }
 
-// localAndInt reports whether the call has the form (op local 2), as counters do.
-func (n *binary) localAndInt() (slot int, y int64, ok bool) {
-	y, ok = n.right.constant.AsInt()
-	return n.left.slot, y, ok && n.left.isLocal
+// counters are the operands of (op local local) or (op local 2), which are read without a call.
+type counters struct {
+	left, right int // slots; right is -1 for the constant
+	constant    int64
+}
+
+func (n *binary) counters() (counters, bool) {
+	if n.rightExpr.isLocal {
+		return counters{n.leftExpr.slot, n.rightExpr.slot, 0}, n.leftExpr.isLocal
+	}
+	y, ok := n.rightExpr.constant.AsInt()
+	return counters{n.leftExpr.slot, -1, y}, ok && n.leftExpr.isLocal
+}
+
+func (c counters) ints(slots []value.Value) (x, y int64, ok bool) {
+	if y, ok = c.constant, true; c.right >= 0 {
+		y, ok = slots[c.right].AsInt()
+	}
+	x, isInt := slots[c.left].AsInt()
+	return x, y, ok && isInt
 }
 
 func ints(a, b value.Value) (x, y int64, ok bool) {
@@ -111,8 +109,8 @@ func (l *linker) binaryCall(b *builtin.Builtin, n *ir.Node) (expr, bool) {
 }
 
 func add(n *binary) code {
-	return func(f *frame) value.Value {
-		a, b := n.operands(f)
+	anyOperands := func(f *frame) value.Value {
+		a, b := n.left(f), n.right(f)
 		if x, y, ok := ints(a, b); ok {
 			if sum, fits := value.AddInts(x, y); fits {
 				return value.Int(sum)
@@ -122,11 +120,22 @@ func add(n *binary) code {
 		}
 		return n.general(f, a, b)
 	}
+	operands, ok := n.counters()
+	if !ok {
+		return anyOperands
+	}
+	return func(f *frame) value.Value {
+		x, y, isInt := operands.ints(f.slots)
+		if sum, fits := value.AddInts(x, y); isInt && fits {
+			return value.Int(sum)
+		}
+		return anyOperands(f)
+	}
 }
 
 func subtract(n *binary) code {
 	anyOperands := func(f *frame) value.Value {
-		a, b := n.operands(f)
+		a, b := n.left(f), n.right(f)
 		if x, y, ok := ints(a, b); ok {
 			if difference, fits := value.SubtractInts(x, y); fits {
 				return value.Int(difference)
@@ -136,12 +145,12 @@ func subtract(n *binary) code {
 		}
 		return n.general(f, a, b)
 	}
-	slot, y, ok := n.localAndInt()
+	operands, ok := n.counters()
 	if !ok {
 		return anyOperands
 	}
 	return func(f *frame) value.Value {
-		x, isInt := f.slots[slot].AsInt()
+		x, y, isInt := operands.ints(f.slots)
 		if difference, fits := value.SubtractInts(x, y); isInt && fits {
 			return value.Int(difference)
 		}
@@ -151,7 +160,7 @@ func subtract(n *binary) code {
 
 func multiply(n *binary) code {
 	return func(f *frame) value.Value {
-		a, b := n.operands(f)
+		a, b := n.left(f), n.right(f)
 		if x, y, ok := ints(a, b); ok {
 			if product, fits := value.MultiplyInts(x, y); fits {
 				return value.Int(product)
@@ -165,7 +174,7 @@ func multiply(n *binary) code {
 
 func divide(n *binary) code {
 	return func(f *frame) value.Value {
-		a, b := n.operands(f)
+		a, b := n.left(f), n.right(f)
 		if x, y, ok := floats(a, b); ok && y != 0 {
 			return value.Float(x / y)
 		}
@@ -177,7 +186,7 @@ func divide(n *binary) code {
 func divideWhole(n *binary) code {
 	quotient := n.builtin.Name == "quot"
 	return func(f *frame) value.Value {
-		a, b := n.operands(f)
+		a, b := n.left(f), n.right(f)
 		x, y, ok := ints(a, b)
 		switch {
 		case !ok || x < 0 || y <= 0:
@@ -192,7 +201,7 @@ func divideWhole(n *binary) code {
 func extreme(n *binary) code {
 	least := n.builtin.Name == "min"
 	return func(f *frame) value.Value {
-		a, b := n.operands(f)
+		a, b := n.left(f), n.right(f)
 		x, y, ok := ints(a, b)
 		switch {
 		case !ok:
@@ -205,8 +214,15 @@ func extreme(n *binary) code {
 }
 
 func nth(n *binary) code {
+	slot, isLocal := n.leftExpr.slot, n.leftExpr.isLocal
 	return func(f *frame) value.Value {
-		coll, index := n.operands(f)
+		var coll value.Value
+		if isLocal {
+			coll = f.slots[slot]
+		} else {
+			coll = n.left(f)
+		}
+		index := n.right(f)
 		if i, ok := index.AsInt(); ok {
 			if found, ok := coll.Item(i); ok {
 				return found.Freeze()
@@ -218,7 +234,7 @@ func nth(n *binary) code {
 
 func get(n *binary) code {
 	return func(f *frame) value.Value {
-		found, _ := f.t.context.Get(n.operands(f))
+		found, _ := f.t.context.Get(n.left(f), n.right(f))
 		return found
 	}
 }

@@ -78,6 +78,16 @@ func (l *linker) test(n *ir.Node) test {
 }
 
 func (l *linker) specialTest(n *ir.Node) test {
+	if b := l.callee(n); b != nil && (b.Name == "seq" || b.Name == "not-empty") {
+		operand, at := l.expr(&n.Kids[1], borrowing).code(), l.site(n)
+		return func(f *frame) bool {
+			coll := operand(f)
+			if s, ok := coll.AsString(); ok {
+				return s != ""
+			}
+			return coll.Len() > 0 || f.general(b, at, coll).Truthy()
+		}
+	}
 	if n.Op != ir.And && n.Op != ir.Or {
 		condition, _ := l.predicate(n)
 		return condition

@@ -170,10 +170,10 @@ func (l *linker) function(n *ir.Node) (*function, []code) {
 
 func (l *linker) clause(n *ir.Node) clause {
 	params := n.Kids[:len(n.Kids)-1]
+	l.fn.target = &recurTarget{first: l.fn.next}
 	for i := range params {
 		l.bind(params[i].Int)
 	}
-	l.fn.target = new(recurTarget)
 	body := l.expr(&n.Kids[len(params)], owning).code()
 	if l.fn.target.used {
 		body = repeat(body)

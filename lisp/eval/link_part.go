@@ -95,6 +95,9 @@ func (l *linker) assoc(b *builtin.Builtin, n *ir.Node, u use) expr {
 	coll, key, x := operands[0], operands[1], operands[2]
 	return expr{leaf: linked[0].leaf, run: func(f *frame) value.Value {
 		m, k, v := coll(f), key(f), x(f)
+		if m.SetItem(k, v) {
+			return frozenIf(u == plainly, m)
+		}
 		if result, ok := f.t.context.TryAssoc(m, k, v); ok {
 			return frozenIf(u == plainly, result)
 		}
@@ -111,8 +114,8 @@ func (l *linker) conj(b *builtin.Builtin, n *ir.Node, u use) expr {
 	coll, item := linked[0].code(), linked[1].code()
 	return expr{leaf: linked[0].leaf && linked[1].leaf, run: func(f *frame) value.Value {
 		to, x := coll(f), item(f)
-		if to.IsVector() || to.Kind() == value.KindSet {
-			return frozenIf(u == plainly, f.t.context.Conj(to, x))
+		if result, ok := builtin.QuickConj(&f.t.context, to, x, 2); ok {
+			return frozenIf(u == plainly, result)
 		}
 		return f.general(b, at, to, x).Freeze()
 	}}

@@ -16,7 +16,7 @@ const (
 	greater
 )
 
-func (o orders) hold(order int) bool { return o>>(order+1)&1 != 0 }
+func (o orders) hold(order int) bool { return o>>uint(order+1)&1 != 0 }
 
 // predicate links a call that gives a boolean so that no value is made of it.
 // It returns nil if n is no such call, and otherwise whether it is a leaf.
@@ -49,7 +49,7 @@ func (l *linker) predicate(n *ir.Node) (condition test, leaf bool) {
 	case len(n.Kids) == 3 && b.Name == "contains?":
 		node := l.binary(b, n)
 		return func(f *frame) bool {
-			coll, key := node.operands(f)
+			coll, key := node.left(f), node.right(f)
 			if kind := coll.Kind(); kind == value.KindMap || kind == value.KindSet {
 				return f.t.context.Find(coll, key, value.Reading).Found
 			}
@@ -95,7 +95,7 @@ func comparisonOrders(name string) orders {
 func comparison(n *binary, wanted orders) test {
 	isEquality := wanted == same || wanted == less|greater
 	anyOperands := func(f *frame) bool {
-		a, b := n.operands(f)
+		a, b := n.left(f), n.right(f)
 		if x, y, ok := ints(a, b); ok {
 			return wanted.hold(cmp.Compare(x, y))
 		}
@@ -112,12 +112,12 @@ func comparison(n *binary, wanted orders) test {
 		}
 		return n.general(f, a, b).Truthy()
 	}
-	slot, y, ok := n.localAndInt()
+	operands, ok := n.counters()
 	if !ok {
 		return anyOperands
 	}
 	return func(f *frame) bool {
-		if x, isInt := f.slots[slot].AsInt(); isInt {
+		if x, y, isInt := operands.ints(f.slots); isInt {
 			return wanted.hold(cmp.Compare(x, y))
 		}
 		return anyOperands(f)

@@ -22,6 +22,8 @@ func (l *linker) specialCall(b *builtin.Builtin, n *ir.Node, u use) (expr, bool)
 		return l.assoc(b, n, u), true
 	case b.Name == "conj" && len(args) == 2:
 		return l.conj(b, n, u), true
+	case len(args) == 1 && (b.Name == "inc" || b.Name == "dec"):
+		return l.step(b, n), true
 	case len(args) == 1:
 		return l.unaryCall(b, n, u)
 	case len(args) == 2:
@@ -60,7 +62,7 @@ func (l *linker) getOr(n *ir.Node) expr {
 	fallback := l.expr(&n.Kids[3], plainly).code()
 	node := l.binary(nil, &ir.Node{Op: ir.Call, Kids: n.Kids[:3]})
 	return expr{leaf: node.leaf(), run: func(f *frame) value.Value {
-		if found, ok := f.t.context.Get(node.operands(f)); ok {
+		if found, ok := f.t.context.Get(node.left(f), node.right(f)); ok {
 			return found
 		}
 		return fallback(f)
@@ -71,10 +73,6 @@ func (l *linker) unaryCall(b *builtin.Builtin, n *ir.Node, u use) (expr, bool) {
 	var quick func(value.Value) (value.Value, bool)
 	operandUse := borrowing
 	switch b.Name {
-	case "inc":
-		quick = func(v value.Value) (value.Value, bool) { return addInt(v, 1) }
-	case "dec":
-		quick = func(v value.Value) (value.Value, bool) { return addInt(v, -1) }
 	case "count":
 		quick = func(v value.Value) (value.Value, bool) { return value.Int(v.Len()), v.Len() > 0 }
 	case "abs", "Math/abs":
@@ -111,10 +109,27 @@ func (l *linker) unaryCall(b *builtin.Builtin, n *ir.Node, u use) (expr, bool) {
 	}}, true
 }
 
-func addInt(v value.Value, y int64) (value.Value, bool) {
-	x, isInt := v.AsInt()
-	sum, fits := value.AddInts(x, y)
-	return value.Int(sum), isInt && fits
+// step links inc and dec.
+func (l *linker) step(b *builtin.Builtin, n *ir.Node) expr {
+	by := int64(1)
+	if b.Name == "dec" {
+		by = -1
+	}
+	operand, at := l.expr(&n.Kids[1], borrowing), l.site(n)
+	run, slot, isLocal := operand.code(), operand.slot, operand.isLocal
+	return expr{leaf: operand.leaf, run: func(f *frame) value.Value {
+		var v value.Value
+		if isLocal {
+			v = f.slots[slot]
+		} else {
+			v = run(f)
+		}
+		x, isInt := v.AsInt()
+		if sum, fits := value.AddInts(x, by); isInt && fits {
+			return value.Int(sum)
+		}
+		return f.general(b, at, v)
+	}}
 }
 
 func item(v value.Value, i int64) (value.Value, bool) {
@@ -132,33 +147,6 @@ func (f *frame) general(b *builtin.Builtin, at *site, operands ...value.Value) v
 	}
 	g.native = &b.Native
 	return f.t.callNative(b.Fn, g)
-}
-
-// reduce lets an owned start stay owned, so that a reduce within a reduce edits one accumulator.
-func (l *linker) reduce(b *builtin.Builtin, n *ir.Node, u use) code {
-	var start code
-	if isPlace(&n.Kids[2]) {
-		start = l.expr(&n.Kids[2], owning).code()
-	}
-	source := l.source(&n.Kids[3])
-	if start == nil {
-		start = l.expr(&n.Kids[2], owning).code()
-	}
-	args, at := []code{l.expr(&n.Kids[1], plainly).code(), start}, l.site(n)
-	return func(f *frame) value.Value {
-		t, c := f.t, &f.t.context
-		g, held := f.arguments(args, at), c.Held()
-		items, numbers := source(f, at)
-		step, result, stop := g.slots[0], g.slots[1], false
-		g.native, g.slots[1] = &b.Native, value.Nil
-		result = builtin.Fold(c, step, result, items)
-		for i := numbers.from; numbers.has(i) && !stop; i += numbers.step {
-			result, stop = t.Edit2(step, result, value.Int(i)).AsReduced()
-		}
-		c.Release(held)
-		t.pop(g)
-		return frozenIf(u == plainly, result)
-	}
 }
 
 // pathCall passes a path that is written out as arguments, so that no vector is made of it.

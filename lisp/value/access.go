@@ -90,7 +90,7 @@ func (c *Context) close(e edit, key, x Value) Value {
 	case *table:
 		if e.place.slot < 0 {
 			// The key may since have been added to another version, and so to the index they share.
-			e.place.slot = c.slotOf(p, key, e.place.hash)
+			e.place.slot, _ = c.slotOf(p, key)
 		}
 	}
 	return c.Store(e.coll, e.place, key, x)
@@ -107,6 +107,11 @@ func (c *Context) Assoc(coll, key, x Value) Value {
 
 // TryAssoc is Assoc for a map, or for an item that a vector has. For all else it reports false.
 func (c *Context) TryAssoc(coll, key, x Value) (Value, bool) {
+	if slot, holder := c.ownedSlot(coll, key); slot != nil {
+		*slot = x
+		holder.adopt(x)
+		return coll, true
+	}
 	if i, ok := key.AsInt(); ok && coll.IsVector() {
 		if uint64(i) >= uint64(coll.length()) {
 			return Nil, false
@@ -119,6 +124,30 @@ func (c *Context) TryAssoc(coll, key, x Value) (Value, bool) {
 	return c.Store(coll, c.Find(coll, key, Writing), key, x), true
 }
 
+// ownedSlot returns where an owned collection stores the value for a key that it has, and the
+// header that must adopt what is put there. Otherwise it returns nil.
+func (c *Context) ownedSlot(coll, key Value) (*Value, *header) {
+	switch p := coll.payload.(type) {
+	case *record:
+		if k, ok := key.payload.(*keyword); ok && p.owned {
+			if slot := int(p.shape.site(k) & siteSlot); slot < len(p.values) {
+				return &p.values[slot], &p.header
+			}
+		}
+	case *table:
+		if b, ok := p.values.payload.(*buffer); ok && b.owned && !p.set {
+			if slot, _ := c.slotOf(p, key); p.has(slot) {
+				return &b.items[slot], &b.header
+			}
+		}
+	case *buffer:
+		if i, ok := key.AsInt(); ok && p.owned && uint64(i) < uint64(coll.length()) {
+			return &p.items[coll.start()+int(i)], &p.header
+		}
+	}
+	return nil, nil
+}
+
 // UpdateIn replaces the value at a path by (f old rest...), or by rest[0] if f is absent,
 // and makes the maps that are missing. It is an editing function; see Freeze.
 func (c *Context) UpdateIn(coll Value, path []Value, f *Value, rest []Value) Value {
@@ -127,20 +156,28 @@ func (c *Context) UpdateIn(coll Value, path []Value, f *Value, rest []Value) Val
 	if len(path) > 0 {
 		key = path[0]
 	}
-	e, old := c.open(coll, key)
+	var e edit
 	var x Value
+	slot, holder := c.ownedSlot(coll, key)
+	if slot != nil {
+		x = *slot
+	} else {
+		e, x = c.open(coll, key)
+	}
 	switch {
 	case len(path) > 1:
-		x = c.UpdateIn(old, path[1:], f, rest)
+		x = c.UpdateIn(x, path[1:], f, rest)
 	case f != nil:
-		x = c.Edit(*f, old, rest)
+		x = c.Edit(*f, x, rest)
 	default:
 		x = rest[0]
 	}
-	if e.place.Found && x.word == old.word && x.word < 0 && x.payload == old.payload {
-		return coll // its child was edited in place, or is unchanged
+	if slot == nil {
+		return c.close(e, key, x)
 	}
-	return c.close(e, key, x)
+	*slot = x
+	holder.adopt(x)
+	return coll
 }
 
 func vectorIndex(v, key Value) int {

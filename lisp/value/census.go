@@ -42,9 +42,10 @@ func (b *Budget) makeRoom(bytes int64) {
 
 // A Census adds up the memory of values, counting each object once and shared ones never.
 type Census struct {
-	id      uint32
-	bytes   int64
-	pending [][]Value // a work list, because values may nest deeper than a stack allows
+	id           uint32
+	bytes        int64
+	longestQueue int
+	pending      [][]Value // a work list, because values may nest deeper than a stack allows
 }
 
 // Measure returns the memory of the values that roots adds.
@@ -124,6 +125,9 @@ func (s *Census) addRare(v Value) {
 	case *table:
 		s.Add(p.values)
 		s.addKeys(p.keys)
+		if p.queue != nil {
+			s.addQueue(p.queue)
+		}
 	case Function:
 		s.AddAll(p.Captures())
 	case Object:
@@ -151,6 +155,12 @@ func (s *Census) addKeys(k *keyIndex) {
 		s.AddAll([]Value{k.comparator})
 		s.AddBytes(cap(k.keys)*keyIndexBytes - len(k.keys)*valueBytes)
 	}
+}
+
+// addQueue counts the longest queue only, since the versions of a table share most of theirs.
+func (s *Census) addQueue(q *queue) {
+	s.AddBytes(max(q.size-s.longestQueue, 0) * queuedBytes)
+	s.longestQueue = max(s.longestQueue, q.size)
 }
 
 // first reports whether an object is still to be counted, and counts its fixed part.

@@ -51,9 +51,10 @@ type Budget struct {
 	roots                   func(*Census)
 	census                  uint32
 
-	chunk  chunk
-	shapes *shapeCache
-	plans  *planCache
+	chunk      chunk
+	shapes     *shapeCache
+	plans      *planCache
+	lastSearch search
 }
 
 // Init sets the memory limit. Roots must add all that the session can still reach.

@@ -33,6 +33,9 @@ type Native struct {
 	// Fn must neither change args nor keep the slice.
 	Fn       func(c *Context, args []Value) Value
 	Captured []Value
+	// Quick, if set, gives Fn's answer for one argument or two, without a frame, or reports false.
+	// It calls no function and raises no fault but a limit's. It treats a as Fn does; b is frozen.
+	Quick func(c *Context, a, b Value, count int) (Value, bool)
 }
 
 // FunctionName implements Function.

@@ -61,13 +61,7 @@ func (c *Context) Find(m, key Value, match Match) Place {
 }
 
 func (c *Context) findInTable(t *table, key Value, match Match) Place {
-	var hash uint64
-	if s, ok := key.AsString(); ok {
-		hash = maphash.String(seed, s)
-	} else {
-		hash = c.Hash(key)
-	}
-	slot := c.slotOf(t, key, hash)
+	slot, hash := c.slotOf(t, key)
 	if found := t.has(slot); found || match == Exact || t.set {
 		return Place{slot, hash, found}
 	}
@@ -83,14 +77,33 @@ func (c *Context) findInTable(t *table, key Value, match Match) Place {
 	return Place{slot, hash, false}
 }
 
-func (c *Context) slotOf(t *table, key Value, hash uint64) int {
+// A search is the last one in any table. Programs often look a key up and then store under it.
+type search struct {
+	index *keyIndex
+	size  int // of the index then
+	key   Value
+	hash  uint64
+	slot  int
+}
+
+// slotOf returns the slot of exactly that key in the index of t, or -1, and the key's hash.
+func (c *Context) slotOf(t *table, key Value) (slot int, hash uint64) {
+	last, k := &c.lastSearch, t.keys
+	if last.key.word == key.word && !key.IsOwned() && last.index == k && last.size == len(k.keys) && last.key.payload == key.payload {
+		return last.slot, last.hash
+	}
 	if s, ok := key.AsString(); ok {
-		return t.keys.find(uint32(hash), func(other Value) bool {
+		hash = maphash.String(seed, s)
+		slot = k.find(uint32(hash), func(other Value) bool {
 			text, ok := other.AsString()
 			return ok && text == s
 		})
+	} else {
+		hash = c.Hash(key)
+		slot = k.find(uint32(hash), func(other Value) bool { return other == key || c.SameKey(other, key) })
 	}
-	return t.keys.find(uint32(hash), func(other Value) bool { return other == key || c.SameKey(other, key) })
+	last.index, last.size, last.key, last.hash, last.slot = k, len(k.keys), key, hash, slot
+	return slot, hash
 }
 
 func (t *table) findNamed(kind Kind, name string, hash uint64) int {

@@ -90,9 +90,7 @@ func (c *Context) owning() header { return header{mark: c.born.mark, owned: true
 
 // adopt notes that an owned collection now holds child.
 func (h *header) adopt(child Value) {
-	if child.word < 0 && child.Kind() >= KindVector {
-		h.nested = true
-	}
+	h.nested = h.nested || child.word < 0
 }
 
 // WithSlots allocates an object and at least count slots. Up to a row's worth come in

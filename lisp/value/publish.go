@@ -12,7 +12,7 @@ func (c *Context) Publish(v Value) int {
 }
 
 // EndRun stops packing strings into storage that the host may now be reading.
-func (b *Budget) EndRun() { b.chunk = chunk{} }
+func (b *Budget) EndRun() { b.chunk, b.lastSearch = chunk{}, search{} }
 
 type publisher struct {
 	*Context

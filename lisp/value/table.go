@@ -19,6 +19,7 @@ type table struct {
 	count  int
 	keys   *keyIndex
 	values Value
+	queue  *queue // nil until the least key is asked for
 }
 
 func (t *table) kind() Kind {
@@ -156,7 +157,7 @@ func (c *Context) ownTable(t *table) *table {
 		return t
 	}
 	c.Alloc(objectBytes)
-	return &table{c.owning(), t.set, t.count, t.keys, t.values}
+	return &table{c.owning(), t.set, t.count, t.keys, t.values, t.queue}
 }
 
 // setEntry stores x for a key, whose slot in the index is known or else -1.
@@ -174,6 +175,7 @@ func (c *Context) setEntry(t *table, slot int, key Value, hash uint64, x Value) 
 		slot = t.keys.add(key, uint32(hash))
 	}
 	t.count++
+	c.noteSlot(t, slot)
 	t.values = c.put(t.values, slot, x)
 	return c.tidy(t)
 }
@@ -195,7 +197,7 @@ func (c *Context) tidy(t *table) Value {
 				values = c.push(values, x)
 			}
 		}
-		t.keys, t.values = keys, values
+		t.keys, t.values, t.queue = keys, values, nil
 	}
 	return Value{t, ownedBit}
 }
@@ -222,10 +224,7 @@ func (c *Context) sortedSlots(t *table) []int32 {
 	if len(known) >= slots {
 		return known
 	}
-	compare := c.Order
-	if !k.comparator.IsNil() {
-		compare = c.Comparator(k.comparator)
-	}
+	compare := c.orderOf(k)
 	c.Alloc(slots * 8)
 	keys := make([]Value, slots-len(known))
 	for i := range keys {
@@ -240,6 +239,13 @@ func (c *Context) sortedSlots(t *table) []int32 {
 	merged = append(merged, rest...)
 	k.order.Store(&merged)
 	return merged
+}
+
+func (c *Context) orderOf(k *keyIndex) func(a, b Value) int {
+	if k.comparator.IsNil() {
+		return c.Order
+	}
+	return c.Comparator(k.comparator)
 }
 
 // Comparator turns a function that gives a number, or a boolean for "less", into an ordering.

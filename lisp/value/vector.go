@@ -87,6 +87,17 @@ func (v Value) Item(i int64) (Value, bool) {
 	return Nil, false
 }
 
+// SetItem stores x in place and reports true, if v is an owned vector that has an item at key.
+func (v Value) SetItem(key, x Value) bool {
+	b, isFlat := v.payload.(*buffer)
+	if _, isInt := key.payload.(intTag); !isFlat || !isInt || !b.owned || uint64(key.word) >= uint64(uint32(v.word)) {
+		return false
+	}
+	b.items[v.word>>32&(1<<31-1)+key.word] = x
+	b.nested = b.nested || x.word < 0
+	return true
+}
+
 // flat returns the items of a vector that has them side by side.
 func (v Value) flat() ([]Value, bool) {
 	b, ok := v.payload.(*buffer)
@@ -125,7 +136,11 @@ func (c *Context) Vec(v Value) Value {
 	case KindMap:
 		return c.project(v, func(key, value Value) Value { return c.Vector(key, value) })
 	}
-	panic(Expected("a collection", v))
+	fault := Expected("a collection", v)
+	if kind := v.Kind(); kind == KindFunction || kind == KindKeyword {
+		fault.Hintf("the function comes first and the collection last; thread a collection with ->>, not ->")
+	}
+	panic(fault)
 }
 
 // All yields the items of a vector with their indexes, and copies nothing.
