@@ -193,6 +193,14 @@ func TestSizeChangesNoResult(t *testing.T) {
 	}
 }
 
+func TestLimits(t *testing.T) {
+	assert.ErrorContains(t, errorsOf(t, nil, "(ns "+strings.Repeat("n", 201)+")"), "at most 200 bytes")
+	found := errorsOf(t, nil, "(ns a)"+strings.Repeat(" 1", 600_000))
+	assert.Len(t, found, 10_001)
+	assert.Contains(t, found[10_000].Message, "not all are shown")
+	assert.ErrorContains(t, errorsOf(t, nil, "(ns a) (def k ["+strings.Repeat("[1 2 3]", 500_000)+"])"), "2000000 parts")
+}
+
 func TestLargeGraphs(t *testing.T) {
 	const steps = 20_000
 	assert.Len(t, compile(t, nil, shapes["chain"](steps)).Exports[0].Requires, steps)

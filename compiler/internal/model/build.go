@@ -54,13 +54,13 @@ func build(sources []Source, catalog *Catalog, needsSyntax bool) *Prelude {
 		size += len(source.Data)
 	}
 	b.workers = make([]worker, min(runtime.GOMAXPROCS(0), 1+size/bytesPerWorker))
-	lean, forms := !needsSyntax && size > largestKept, new(atomic.Int64)
+	lean, total := !needsSyntax && size > largestKept, new(totals)
 	for i := range b.workers {
 		w := &b.workers[i]
-		w.lean, w.forms, w.scope = lean, forms, scope{Prelude: &b.Prelude, hintBudget: hintBudget}
+		w.lean, w.total, w.scope = lean, total, scope{Prelude: &b.Prelude, hintBudget: hintBudget}
 	}
 
-	if b.read(sources); forms.Load() <= maxForms {
+	if b.read(sources); total.forms.Load() <= maxForms {
 		b.resolve()
 		if catalog != nil {
 			b.checkCatalog()

@@ -10,7 +10,11 @@ import (
 	"github.com/ptcc-dev/ptcc/lisp/syntax"
 )
 
-const defaultInventoryCap = 5
+const (
+	defaultInventoryCap = 5
+	// maxName bounds a name in bytes, since refs and headers repeat it many times.
+	maxName = 200
+)
 
 // declare adds a top-level form to its file's namespaces and definitions.
 func (w *worker) declare(file *File, form *syntax.Node) {
@@ -100,7 +104,7 @@ func (w *worker) readNamespace(ns *Namespace, form *syntax.Node) {
 	}
 	switch name := &form.Items[1]; {
 	case !isPlainName(name):
-		w.errorf(ns.File, name, diag.InvalidNamespace, "a namespace's name must be a symbol without a slash").Hintf(hint)
+		w.errorf(ns.File, name, diag.InvalidNamespace, "a namespace's name must be a symbol without a slash, of at most %d bytes", maxName).Hintf(hint)
 	case isReserved(name.Text):
 		w.errorf(ns.File, name, diag.ReservedNamespace, "the namespace %s belongs to the language", name.Text).
 			Hintf("choose another name, such as my-%s", name.Text)
@@ -122,7 +126,7 @@ func (w *worker) readNamespace(ns *Namespace, form *syntax.Node) {
 }
 
 func isPlainName(name *syntax.Node) bool {
-	return name.Kind == syntax.Symbol && !strings.Contains(name.Text, "/")
+	return name.Kind == syntax.Symbol && len(name.Text) <= maxName && !strings.Contains(name.Text, "/")
 }
 
 func isReserved(name string) bool {
@@ -162,7 +166,7 @@ func (w *worker) readDefinition(d *Definition) {
 		return
 	}
 	if d.Name = &items[1]; !isPlainName(d.Name) {
-		w.errorf(file, d.Name, diag.InvalidSignature, "a definition's name must be a symbol without a slash")
+		w.errorf(file, d.Name, diag.InvalidSignature, "a definition's name must be a symbol without a slash, of at most %d bytes", maxName)
 		return
 	}
 	d.Symbol, d.name, d.malformed = d.Name.Text, spanOf(d.Name), true

@@ -11,8 +11,11 @@ import (
 	"github.com/ptcc-dev/ptcc/lisp/syntax"
 )
 
-// maxForms bounds the outline, which is large beside a tiny definition.
-const maxForms = 500_000
+// Forms take far more memory than their text, so the size of the sources is not limit enough.
+const (
+	maxForms = 600_000   // at the top level of a compile
+	maxParts = 2_000_000 // within one of those
+)
 
 // read turns the sources into sorted namespaces and definitions.
 func (b *builder) read(sources []Source) {
@@ -50,8 +53,9 @@ func (w *worker) outline(file *File) {
 		if w.form, ok = file.parser.Next(); !ok {
 			break
 		}
-		if w.forms.Add(1) > maxForms {
-			w.errorf(file, &w.form, diag.ParseError, "a compile may have at most %d top-level forms", maxForms)
+		if w.total.forms.Add(1) > maxForms || w.form.End-w.form.Start > maxParts && countParts(&w.form) > maxParts {
+			w.errorf(file, &w.form, diag.ParseError, "a compile may have at most %d top-level forms, of %d parts each", maxForms, maxParts).
+				Hintf("split the prelude, or pass large data as data")
 			file.unreadable = true
 			break
 		}
@@ -70,6 +74,14 @@ func (w *worker) outline(file *File) {
 	for _, ns := range file.namespaces {
 		w.register(ns)
 	}
+}
+
+func countParts(form *syntax.Node) int {
+	count := len(form.Items)
+	for i := range form.Items {
+		count += countParts(&form.Items[i])
+	}
+	return count
 }
 
 func digest(data []byte) string {

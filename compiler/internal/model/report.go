@@ -14,13 +14,20 @@ type Finding struct {
 	*diag.Diagnostic
 }
 
+const maxErrors = 10_000
+
 // A reporter collects the errors of one goroutine.
 type reporter struct {
 	errors []Finding
 }
 
 func (r *reporter) report(file *File, problem *diag.Diagnostic) {
-	r.errors = append(r.errors, Finding{file, problem})
+	if len(r.errors) == maxErrors {
+		problem = diag.Errorf(problem.Code, "there are more than %d errors, and not all are shown", maxErrors).At(problem.Pos, 0)
+	}
+	if len(r.errors) <= maxErrors {
+		r.errors = append(r.errors, Finding{file, problem})
+	}
 }
 
 // errorf reports an error that marks a form, and returns it so that it can be given a hint.

@@ -67,7 +67,7 @@ func (s *scope) CheckRegex(pattern string) error { return builtin.CheckRegex(pat
 func (s *scope) Explain(symbol string, locals []string) *diag.Diagnostic {
 	switch d := s.qualified(symbol); {
 	case d == nil:
-		problem := diag.Errorf(diag.UnboundSymbol, "unknown name %s", symbol)
+		problem := diag.Errorf(diag.UnboundSymbol, "unknown name %.200s", symbol)
 		problem.Hint = s.hint(symbol, locals)
 		return problem
 	case d.Namespace == s.current:
@@ -99,7 +99,7 @@ func (s *scope) hint(symbol string, locals []string) string {
 			candidates = append(candidates, d.Ref)
 		}
 	}
-	s.hintBudget -= len(candidates)
+	s.hintBudget -= len(candidates) + len(s.Definitions)
 	if len(elsewhere) > 0 {
 		return "name another namespace's export qualified: " + elsewhere[0]
 	}

@@ -12,8 +12,8 @@ import (
 // A worker is one goroutine's share of a build.
 type worker struct {
 	reporter
-	lean    bool          // no syntax is kept
-	forms   *atomic.Int64 // read by all the workers so far
+	lean    bool // no syntax is kept
+	total   *totals
 	scope   scope
 	secrets []heldBack
 
@@ -32,6 +32,11 @@ type worker struct {
 	texts       arena[string]
 	refs        arena[int]
 	kept        strings.Builder
+}
+
+// totals count, for all workers together, what a build has limits on.
+type totals struct {
+	forms, indexBytes atomic.Int64
 }
 
 // An arena cuts many small slices from few allocations.

@@ -112,12 +112,15 @@ func CompileSources(c *cli.Context, sources []compiler.Source) ([]byte, error) {
 // ballast puts garbage collection off while a compile runs, since nearly all that one
 // allocates is live until it ends. Its pages are never touched, so it takes no memory.
 func ballast(sources []compiler.Source) []byte {
-	const bytesPerSourceByte, most = 12, 128 << 20
+	const bytesPerSourceByte, largestSource = 12, 10 << 20
 	size := 0
 	for _, source := range sources {
 		size += len(source.Data)
 	}
-	return make([]byte, min(size*bytesPerSourceByte, most))
+	if size > largestSource {
+		return nil // address space may be scarce
+	}
+	return make([]byte, size*bytesPerSourceByte)
 }
 
 // Load returns the bytes of a PRELUDE argument: an artifact, not yet checked, or what
