@@ -3,8 +3,10 @@ package compiler
 import (
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/ptcc-dev/ptcc/lisp/syntax"
 )
@@ -17,6 +19,9 @@ func ParseCatalog(data []byte) (*Catalog, error) {
 	}
 	var catalog Catalog
 	if err := json.Unmarshal([]byte(text), &catalog); err != nil {
+		if cause, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
+			err = fmt.Errorf("line %d: not JSON: %w", 1+strings.Count(text[:min(int(cause.ByteOffset), len(text))], "\n"), cause.Err)
+		}
 		return nil, err
 	}
 	if catalog.Servers == nil {

@@ -56,7 +56,7 @@ func tooLarge(path string, limit int) error {
 // Write replaces a file in one step, so that a failure leaves the old one as it was. The
 // file keeps its permissions, a link to it stays a link, and a device is written in place.
 func Write(path string, data []byte) error {
-	mode, write, target := fs.FileMode(0o644), atomicwriter.WriteFile, RealPath(path)
+	mode, write, target := newFileMode(), atomicwriter.WriteFile, RealPath(path)
 	if info, err := os.Stat(path); err == nil {
 		if mode = info.Mode().Perm(); !info.Mode().IsRegular() {
 			write, target = os.WriteFile, path
