@@ -10,8 +10,9 @@
 //	constant  constants to values
 //
 // Trees are ten times the size of their text, and in a large prelude reading a form twice
-// costs less than keeping it. So there the first step keeps only the outline, and the second reads each form
-// again, does all that needs its trees while they are in cache, and reuses their memory.
+// costs less than keeping it. So there the first step keeps only the outline, and the
+// second reads each form again, does all that needs its trees while they are in cache,
+// and reuses their memory.
 //
 // No step stops at an error, so one run reports them all. A definition with an error is
 // Broken, and what merely depends on it is not blamed again. The steps that work on one

@@ -26,8 +26,8 @@ func IsTest(name string) bool {
 // IsPrelude reports whether a file's name is that of a prelude.
 func IsPrelude(name string) bool { return IsLisp(name) && !IsTest(name) }
 
-// IsHidden reports whether a search skips a name, as it does .git and editors' lock files.
-func IsHidden(name string) bool { return strings.HasPrefix(filepath.Base(name), ".") }
+// isHidden reports whether a search skips a name, as it does .git and editors' lock files.
+func isHidden(name string) bool { return strings.HasPrefix(filepath.Base(name), ".") }
 
 // Find returns the files that paths name, each once. A file or Stdin is taken as it is;
 // a folder gives the wanted files at any depth, in name order. It may find none.
@@ -86,7 +86,7 @@ func (s *searcher) addFolder(folder, identity string) error {
 		return cannot("read", folder, err)
 	}
 	for _, entry := range entries {
-		if IsHidden(entry.Name()) {
+		if isHidden(entry.Name()) {
 			continue
 		}
 		path, target, isFolder := filepath.Join(folder, entry.Name()), filepath.Join(identity, entry.Name()), entry.IsDir()
