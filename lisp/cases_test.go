@@ -25,8 +25,10 @@ type scriptCase struct {
 	want    string
 }
 
-func scriptCases(t testing.TB) []scriptCase {
-	paths, err := filepath.Glob("testdata/cases/*.ptc")
+const languageCases = "testdata/cases/*.ptc"
+
+func scriptCases(t testing.TB, pattern string) []scriptCase {
+	paths, err := filepath.Glob(pattern)
 	require.NoError(t, err)
 	require.NotEmpty(t, paths)
 	answer := regexp.MustCompile(`(?:^|\s);(=>|!) (.*)$`)
@@ -61,10 +63,12 @@ func newSession(t testing.TB, config lisp.Config) *lisp.Session {
 	return session
 }
 
-func TestCases(t *testing.T) {
-	for _, c := range scriptCases(t) {
+func TestCases(t *testing.T) { runCases(t, languageCases, lisp.Config{}) }
+
+func runCases(t *testing.T, pattern string, base lisp.Config) {
+	for _, c := range scriptCases(t, pattern) {
 		t.Run(fmt.Sprintf("%s:%d", c.file, c.line), func(t *testing.T) {
-			config := lisp.Config{}
+			config := base
 			if strings.HasPrefix(c.want, "timeout") {
 				config.Limits.Timeout = 50 * time.Millisecond
 			}

@@ -27,7 +27,7 @@ func runsCleanly(t *testing.T, config lisp.Config, program string) {
 }
 
 func FuzzRun(f *testing.F) {
-	for _, c := range scriptCases(f) {
+	for _, c := range scriptCases(f, languageCases) {
 		f.Add(c.program)
 	}
 	f.Fuzz(func(t *testing.T, program string) {
