@@ -15,7 +15,7 @@ const (
 	longestTypo = 200
 )
 
-// Near returns up to three candidates that name may be a misspelling of, nearest first.
+// Near returns up to three candidates that name may be a misspelling of: the nearest, in order of name.
 func Near(name string, candidates iter.Seq[string]) []string {
 	type match struct {
 		text     string
@@ -39,7 +39,7 @@ func Near(name string, candidates iter.Seq[string]) []string {
 	})
 	var near []string
 	for _, m := range slices.Compact(matches) {
-		if len(near) < maxSuggestions {
+		if len(near) < maxSuggestions && m.distance == matches[0].distance {
 			near = append(near, m.text)
 		}
 	}
