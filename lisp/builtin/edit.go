@@ -31,7 +31,7 @@ var edits = family{"Changing collections", inCore, []entry{
 		doc: "One map of all entries, where later values win. A keyword and its string are one key, which keeps its first spelling.",
 		fn:  func(c *context, args []val) val { return merge(c, value.Nil, args) }},
 	{usage: "(merge-with f & maps)", doc: "As merge, but the values of one key are combined by (f earlier later).",
-		fn: func(c *context, args []val) val { return merge(c, args[0], args[1:]).Freeze() }},
+		fn: func(c *context, args []val) val { return MergeWith(c, args).Freeze() }},
 	{usage: "(fnil f default & defaults)", fn: fnil, traits: Combines,
 		doc: "A function that calls f with defaults in place of leading arguments that are nil."},
 }}
@@ -98,6 +98,9 @@ func pop(c *context, args []val) val {
 	}
 	return c.Pop(args[0])
 }
+
+// MergeWith is merge-with, where the first map may be owned, and so may the result.
+func MergeWith(c *context, args []val) val { return merge(c, args[0], args[1:]) }
 
 // merge combines the values of one key by f, or keeps the later one if f is nil.
 func merge(c *context, f val, maps []val) val {

@@ -60,7 +60,7 @@ func withJSONKeys(c *context, v, keyFn val) val {
 		}
 		return items.Done()
 	case value.KindMap:
-		m := c.Build(value.EmptyMap)
+		m := c.BuildMap(v.Len())
 		for key, x := range c.Entries(v) {
 			m.Put(c.Hold(c.Call1(keyFn, key)), withJSONKeys(c, x, keyFn))
 		}

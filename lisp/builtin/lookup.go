@@ -33,11 +33,14 @@ func get(c *context, args []val) val {
 	return optional(args, 2)
 }
 
-func getIn(c *context, args []val) val {
-	if found, ok := c.GetIn(args[0], pathArg(c, args[1])); ok {
+func getIn(c *context, args []val) val { return GetIn(c, args[0], pathArg(c, args[1]), args[2:]) }
+
+// GetIn is get-in with its path taken apart; rest is the arguments after the path.
+func GetIn(c *context, coll val, path, rest []val) val {
+	if found, ok := c.GetIn(coll, path); ok {
 		return found
 	}
-	return optional(args, 2)
+	return optional(rest, 0)
 }
 
 func pathArg(c *context, path val) []val {
@@ -135,7 +138,7 @@ func selectKeys(c *context, args []val) val {
 		coll = mapArg(coll)
 	}
 	keys := c.Items(args[1])
-	selected := c.Build(value.EmptyMap)
+	selected := c.BuildMap(min(len(keys), coll.Len()))
 	for _, key := range keys {
 		c.Step()
 		if found, ok := c.Get(coll, key); ok {

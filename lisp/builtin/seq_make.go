@@ -83,7 +83,7 @@ func putPairs(c *context, start val, pairs []val) val {
 
 func zipmap(c *context, args []val) val {
 	keys, values := c.Items(args[0]), c.Items(args[1])
-	m := c.Build(value.EmptyMap)
+	m := c.BuildMap(len(keys))
 	for i := range min(len(keys), len(values)) {
 		c.Step()
 		m.Put(keys[i], values[i])

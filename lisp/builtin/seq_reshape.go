@@ -35,7 +35,7 @@ func updateVals(c *context, args []val) val {
 
 func updateKeys(c *context, args []val) val {
 	m := keyedArg(c, args[0])
-	updated := c.Build(value.EmptyMap)
+	updated := c.BuildMap(m.Len())
 	for key, x := range c.Entries(m) {
 		updated.Put(c.Call1(args[1], key), x)
 	}

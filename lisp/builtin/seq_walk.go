@@ -79,7 +79,7 @@ func rekeyAll(c *context, form val, depth int, rename func(key val) val) val {
 		return rebuild(c, form, depth, inside)
 	}
 	c.Nest(depth)
-	renamed := c.Build(value.EmptyMap)
+	renamed := c.BuildMap(form.Len())
 	for key, x := range c.Entries(form) {
 		renamed.Put(rename(inside(key)), inside(x))
 	}
@@ -87,19 +87,11 @@ func rekeyAll(c *context, form val, depth int, rename func(key val) val) val {
 }
 
 func keywordizeKeys(c *context, args []val) val {
-	// Rows repeat their keys, and so can share the keywords.
-	made := c.Build(value.EmptyMap)
 	return rekeyAll(c, args[0], 0, func(key val) val {
-		name, ok := key.AsString()
-		if !ok {
-			return key
+		if name, ok := key.AsString(); ok {
+			return c.Keyword(name)
 		}
-		keyword := made.Value.ValueAt(c.Find(made.Value, key, value.Exact))
-		if keyword.IsNil() {
-			keyword = c.Keyword(name)
-			made.Put(key, keyword)
-		}
-		return keyword
+		return key
 	})
 }
 

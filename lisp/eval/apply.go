@@ -61,6 +61,11 @@ func (t *Thread) Call1(f, a value.Value) value.Value {
 	if result, ok := t.quickly(f, a, value.Nil, 1); ok {
 		return result.Freeze()
 	}
+	if kind := f.Kind(); kind == value.KindSet || kind == value.KindMap {
+		t.context.Step()
+		found, _ := t.context.Get(f, a)
+		return found
+	}
 	g := t.push(1, callback)
 	g.slots[0] = a
 	return t.apply(f, g).Freeze()

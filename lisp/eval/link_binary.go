@@ -1,6 +1,8 @@
 package eval
 
 import (
+	"cmp"
+
 	"github.com/ptcc-dev/ptcc/lisp/builtin"
 	"github.com/ptcc-dev/ptcc/lisp/ir"
 	"github.com/ptcc-dev/ptcc/lisp/value"
@@ -97,6 +99,8 @@ func (l *linker) binaryCall(b *builtin.Builtin, n *ir.Node) (expr, bool) {
 		specialise = divideWhole
 	case "min", "max":
 		specialise = extreme
+	case "compare":
+		specialise = compare
 	case "nth":
 		specialise = nth
 	case "get":
@@ -210,6 +214,16 @@ func extreme(n *binary) code {
 			return value.Int(min(x, y))
 		}
 		return value.Int(max(x, y))
+	}
+}
+
+func compare(n *binary) code {
+	return func(f *frame) value.Value {
+		a, b := n.left(f), n.right(f)
+		if x, y, ok := ints(a, b); ok {
+			return value.Int(cmp.Compare(x, y))
+		}
+		return n.general(f, a, b)
 	}
 }
 

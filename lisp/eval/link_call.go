@@ -17,19 +17,24 @@ func (l *linker) call(n *ir.Node, u use) expr {
 	if e, ok := l.specialCall(b, n, u); ok {
 		return e
 	}
-	first := plainly
-	if b.Traits&builtin.Edits != 0 {
-		first = owning
-	} else if b.Traits&builtin.Borrows != 0 {
-		first = borrowing
-	}
-	args := l.operands(n.Kids[1:], first, plainly)
+	args := l.operands(n.Kids[1:], firstUse(b), plainly)
 	if b.Traits&builtin.Combines != 0 {
 		if values, ok := constants(args, 1); ok {
 			return constantExpr(b.Fn(l.shared(), values))
 		}
 	}
 	return expr{run: nativeCall(b, b.Fn, codes(args), l.site(n), u)}
+}
+
+// firstUse is what a builtin does with its first argument.
+func firstUse(b *builtin.Builtin) use {
+	switch {
+	case b.Traits&builtin.Edits != 0:
+		return owning
+	case b.Traits&builtin.Borrows != 0:
+		return borrowing
+	}
+	return plainly
 }
 
 // callee returns the builtin function that n calls with a right number of arguments, or nil.

@@ -24,6 +24,8 @@ func (l *linker) specialCall(b *builtin.Builtin, n *ir.Node, u use) (expr, bool)
 		return l.conj(b, n, u), true
 	case len(args) == 1 && (b.Name == "inc" || b.Name == "dec"):
 		return l.step(b, n), true
+	case b.Name == "get-in" && args[1].Op == ir.Vector:
+		return expr{run: l.pathCall(b, builtin.GetIn, n, u)}, true
 	case len(args) == 1:
 		return l.unaryCall(b, n, u)
 	case len(args) == 2:
@@ -35,6 +37,10 @@ func (l *linker) specialCall(b *builtin.Builtin, n *ir.Node, u use) (expr, bool)
 		last := len(n.Kids) - 1
 		inner := ir.Node{Op: ir.Call, Pos: n.Pos, Kids: n.Kids[:last]}
 		return l.binaryCall(b, &ir.Node{Op: ir.Call, Pos: n.Pos, Kids: []ir.Node{n.Kids[0], inner, n.Kids[last]}})
+	case b.Name == "merge-with" && isSimple(&args[0]):
+		maps := codes(l.operands(args[1:], owning, plainly))
+		operands := append([]code{l.expr(&args[0], plainly).code()}, maps...)
+		return expr{run: nativeCall(b, builtin.MergeWith, operands, l.site(n), u)}, true
 	case b.Name == "reduce":
 		return expr{run: l.reduce(b, n, u)}, true
 	case b.Name == "update-in" && args[1].Op == ir.Vector:
@@ -55,7 +61,7 @@ func isSimple(n *ir.Node) bool {
 	for isField(n) {
 		n = &n.Kids[1]
 	}
-	return n.Op == ir.Local || n.Op <= ir.Set && len(n.Kids) == 0
+	return n.Op == ir.Local || n.Op == ir.Builtin || n.Op <= ir.Set && len(n.Kids) == 0
 }
 
 func (l *linker) getOr(n *ir.Node) expr {
@@ -153,7 +159,7 @@ func (f *frame) general(b *builtin.Builtin, at *site, operands ...value.Value) v
 func (l *linker) pathCall(b *builtin.Builtin, fn func(c *value.Context, coll value.Value, path, rest []value.Value) value.Value, n *ir.Node, u use) code {
 	path := n.Kids[2].Kids
 	end := 1 + len(path)
-	args := l.operands(slices.Concat(n.Kids[1:2], path, n.Kids[3:]), owning, plainly)
+	args := l.operands(slices.Concat(n.Kids[1:2], path, n.Kids[3:]), firstUse(b), plainly)
 	return nativeCall(b, func(c *value.Context, args []value.Value) value.Value {
 		return fn(c, args[0], args[1:end], args[end:])
 	}, codes(args), l.site(n), u)

@@ -75,10 +75,11 @@ func (l *linker) markEdited(n *ir.Node) {
 	if n.Op == ir.Call && len(n.Kids) > 1 && (n.Kids[1].Op == ir.Local || len(n.Kids) == 4) {
 		if b := l.callee(n); b != nil {
 			operand := &n.Kids[1]
-			if b.Name == "reduce" && len(n.Kids) == 4 {
+			editsSecond := len(n.Kids) == 4 && (b.Name == "reduce" || b.Name == "merge-with")
+			if editsSecond {
 				operand = &n.Kids[2]
 			}
-			if operand.Op == ir.Local && (b.Traits&builtin.Edits != 0 || b.Name == "reduce") {
+			if operand.Op == ir.Local && (b.Traits&builtin.Edits != 0 || editsSecond) {
 				l.bindings[operand.Int].edited = true
 			}
 		}

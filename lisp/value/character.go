@@ -2,6 +2,7 @@ package value
 
 import (
 	"slices"
+	"sync"
 	"unicode/utf8"
 
 	"github.com/clipperhouse/uax29/v2/graphemes"
@@ -42,6 +43,9 @@ func standsAlone(r rune) bool {
 
 // CharacterBytes returns the length of the first character of s, which is not empty.
 func CharacterBytes(s string) int {
+	if len(s) > 1 && s[0]|s[1] < utf8.RuneSelf && s[0] != '\r' {
+		return 1
+	}
 	_, bytes := skipCharacters(s, 1, len(s))
 	return bytes
 }
@@ -156,9 +160,24 @@ func (c *Context) Character(v Value, index int) (Value, bool) {
 	return c.Substring(v, at, at+CharacterBytes(s[at:])), true
 }
 
+// ascii is the storage of the characters of plain texts.
+var ascii = sync.OnceValue(func() *text {
+	var all [utf8.RuneSelf]byte
+	for i := range all {
+		all[i] = byte(i)
+	}
+	return &text{s: string(all[:])}
+})
+
 func (c *Context) characters(v Value) Value {
 	s, _ := v.AsString()
 	all, slots := c.NewVector(c.CharacterCount(v))
+	if len(slots) == len(s) && isPlain(s) {
+		for i, bytes := 0, ascii(); i < len(s); i++ {
+			slots[i] = window(bytes, int(s[i]), 1)
+		}
+		return all
+	}
 	at := 0
 	for i := range slots {
 		c.Step()

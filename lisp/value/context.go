@@ -54,6 +54,7 @@ type Budget struct {
 	chunk      chunk
 	shapes     *shapeCache
 	plans      *planCache
+	keywords   *keywordCache
 	lastSearch search
 }
 

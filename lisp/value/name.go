@@ -28,8 +28,25 @@ func Keyword(name string) Value { return newKeyword(shared, name) }
 
 // Keyword returns the keyword of that name, which is given without the colon.
 func (c *Context) Keyword(name string) Value {
-	return newKeyword(c.born, c.keep(name))
+	if c.born == shared || len(name) > shortString {
+		return newKeyword(c.born, c.keep(name))
+	}
+	// Programs make the same few keywords for row after row.
+	if c.keywords == nil {
+		c.keywords = new(keywordCache)
+	}
+	pair := c.keywords[maphash.String(seed, name)%uint64(len(c.keywords))&^1:][:2]
+	for _, k := range pair {
+		if k != nil && k.name == name {
+			return Value{payload: k}
+		}
+	}
+	made := newKeyword(c.born, c.keep(name))
+	pair[0], pair[1] = made.payload.(*keyword), pair[0]
+	return made
 }
+
+type keywordCache [256]*keyword
 
 func newKeyword(born header, name string) Value {
 	return Value{payload: &keyword{header: born, name: name, nameHash: maphash.String(seed, name)}}

@@ -1,6 +1,9 @@
 package value
 
-import "slices"
+import (
+	"math/rand/v2"
+	"slices"
+)
 
 // A record is a small map whose keys are all keywords or strings. Records with
 // the same keys share a shape, so a row of data stores only its values.
@@ -127,13 +130,20 @@ func (f Field) Cached(m Value) (Value, bool) {
 // shapeCache holds the shapes that a budget made lately. Its size bounds how many are kept.
 type shapeCache [128]*shape
 
-// cachedShape returns the place in the cache for the shape of that id, and whether it is there.
+// cachedShape returns the place in the cache for the shape of that id, and whether it is
+// there. A shape has four places, so the few that a loop goes through do not evict each other.
 func (c *Context) cachedShape(id uint64) (**shape, bool) {
+	const ways = 4
 	if c.shapes == nil {
 		c.shapes = new(shapeCache)
 	}
-	place := &c.shapes[id>>32%uint64(len(c.shapes))]
-	return place, *place != nil && (*place).id == id
+	places := c.shapes[id>>32%uint64(len(c.shapes))&^(ways-1):][:ways]
+	for i, s := range places {
+		if s == nil || s.id == id {
+			return &places[i], s != nil
+		}
+	}
+	return &places[rand.IntN(ways)], false
 }
 
 func (c *Context) newShape(id uint64, keys []Value, hashes []uint64) *shape {
@@ -206,6 +216,14 @@ func (c *Context) dropField(r *record, slot int) Value {
 	copy(r.values, old[:slot])
 	copy(r.values[slot:], old[slot+1:])
 	return r.ownedValue()
+}
+
+// BuildMap is Build for a map that will have about that many entries.
+func (c *Context) BuildMap(size int) *Cell {
+	if size == 0 || size > maxRecord {
+		return c.Build(EmptyMap)
+	}
+	return c.Build(c.newRecord(EmptyMap.payload.(*record).shape, c.owning(), size).ownedValue())
 }
 
 // A Template makes many maps with the same keys: a literal's, or those of rows of data.
