@@ -59,6 +59,9 @@ func Connect(c *cli.Context, config *lisp.Config, log *slog.Logger) (disconnect 
 		return nil, err
 	}
 	servers, err := upstream.ParseConfig(saved)
+	if err == nil {
+		err = servers.RefuseLoop(path)
+	}
 	if err != nil {
 		return nil, fmt.Errorf("cannot use %s: %w", files.Name(path), err)
 	}

@@ -89,6 +89,7 @@ func TestAnOutputSchemaGivesTheValueAsJSON(t *testing.T) {
 	assert.Equal(t, []any{1.0, 2.0}, eval("[1 2]")["validated"])
 	assert.Equal(t, "validation_error", eval(`[1 "2"]`)["reason"])
 	assert.Regexp(t, "^validation_error: the result has no JSON form", eval(`[inc]`)["shown"])
+	assert.Contains(t, eval("(reduce (fn [a _] [a]) 1 (range 2000))")["message"], "nests deeper")
 	large := eval("(range 10000)")
 	assert.NotContains(t, large, "validated")
 	assert.Subset(t, large, object{"status": "ok", "output_truncated": true, "validated_bytes": 48891.0})

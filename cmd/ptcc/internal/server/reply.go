@@ -1,9 +1,11 @@
 package server
 
 import (
+	"bytes"
 	stdjson "encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"strings"
 
 	"github.com/go-json-experiment/json"
@@ -24,6 +26,19 @@ func encode(fields object) jsontext.Value {
 		panic(err) // fields hold only what has a JSON form
 	}
 	return encoded
+}
+
+// embeddedDepth is how deep JSON from a program may nest inside a reply. Clients drop the
+// connection over a message that is much deeper.
+const embeddedDepth = 500
+
+func isEmbeddable(value []byte) bool {
+	for decoder := jsontext.NewDecoder(bytes.NewBuffer(value), encoding()); decoder.StackDepth() <= embeddedDepth; {
+		if _, err := decoder.ReadToken(); err != nil {
+			return errors.Is(err, io.EOF)
+		}
+	}
+	return false
 }
 
 // reply returns a result with text for a model and fields for a program. Without text, the

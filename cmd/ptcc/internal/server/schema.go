@@ -70,6 +70,9 @@ func (s *outputSchema) validate(value lisp.Value) ([]byte, *refusal) {
 	if len(encoded) > validationWork/max(s.size, 64) {
 		return nil, refuse(reason, "the result, of %s, is too large to check against this schema", terminal.Size(len(encoded))).hint("Return less.")
 	}
+	if !isEmbeddable(encoded) {
+		return nil, refuse(reason, "the result nests deeper than the limit of %d", embeddedDepth)
+	}
 	var instance any
 	if err = json.Unmarshal(encoded, &instance); err == nil {
 		err = s.resolved.Validate(instance)

@@ -58,7 +58,7 @@ func (s *session) note(result *lisp.Result, limits *Limits) (upstreamCalls int) 
 			entry["status"], entry["error"] = "error", brief(call.Error, previewLength)
 		}
 		// One call with large arguments must not push all others out.
-		if args, err := json.Marshal(call.Args, encoding()); err == nil && len(args) <= limits.CallBytes/limits.CallEntries {
+		if args, err := json.Marshal(call.Args, encoding()); err == nil && len(args) <= limits.CallBytes/limits.CallEntries && isEmbeddable(args) {
 			entry["args"] = jsontext.Value(args)
 		} else {
 			entry["args_preview"] = brief(string(args), previewLength)

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"net/url"
 	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -15,6 +16,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/ptcc-dev/ptcc/cmd/ptcc/internal/files"
 	"github.com/ptcc-dev/ptcc/lisp/syntax"
 )
 
@@ -67,6 +69,26 @@ func ParseConfig(data []byte) (*Config, error) {
 	}
 	config.secrets = newScrubber(found)
 	return &config, nil
+}
+
+// RefuseLoop fails if a server is ptcc with the configuration at path, as in a client's own
+// file. Each copy would start another.
+func (c *Config) RefuseLoop(path string) error {
+	for _, server := range c.servers {
+		for i, arg := range server.Args {
+			given, found := strings.CutPrefix(arg, "--mcp-config=")
+			if !found && (i == 0 || server.Args[i-1] != "--mcp-config") {
+				continue
+			}
+			if !filepath.IsAbs(given) {
+				given = filepath.Join(server.Cwd, given)
+			}
+			if files.Same(given, path) {
+				return fmt.Errorf("server %q is ptcc with this same file, and would start itself without end; list its upstream servers in a file of their own", server.name)
+			}
+		}
+	}
+	return nil
 }
 
 func explainJSON(text string, err error) error {
