@@ -82,6 +82,17 @@ linters:
             - github.com/ptcc-dev/ptcc/lisp/builtin
             - github.com/ptcc-dev/ptcc/lisp/value
             - github.com/ptcc-dev/ptcc/lisp/diag
+        language:
+          files: ["**/lisp/language/*.go", "!$test"]
+          list-mode: lax
+          deny: *ours
+          allow:
+            - github.com/ptcc-dev/ptcc/artifact
+            - github.com/ptcc-dev/ptcc/lisp/analyze
+            - github.com/ptcc-dev/ptcc/lisp/builtin
+            - github.com/ptcc-dev/ptcc/lisp/discovery
+            - github.com/ptcc-dev/ptcc/lisp/ir
+            - github.com/ptcc-dev/ptcc/lisp/diag
         lisp:
           files: ["**/lisp/*.go", "!$test"]
           list-mode: lax

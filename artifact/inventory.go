@@ -69,11 +69,16 @@ func isPlainLine(text string) bool {
 func isSpace(r rune) bool { return unicode.IsSpace(r) || '\x1c' <= r && r <= '\x1f' }
 
 // CallForm returns the export as it is called in its own namespace, such as "(get-user id)".
-func (e *Export) CallForm() string {
+func (e *Export) CallForm() string { return e.callAs(e.Symbol) }
+
+// QualifiedCallForm returns the export as a program calls it, such as "(crm/get-user id)".
+func (e *Export) QualifiedCallForm() string { return e.callAs(e.Ref) }
+
+func (e *Export) callAs(name string) string {
 	if len(e.Params) == 0 {
-		return "(" + e.Symbol + ")"
+		return "(" + name + ")"
 	}
-	return "(" + e.Symbol + " " + strings.Join(e.Params, " ") + ")"
+	return "(" + name + " " + strings.Join(e.Params, " ") + ")"
 }
 
 // A Ledger counts the tool calls of a session.

@@ -5,8 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ptcc-dev/ptcc/lisp/analyze"
-	"github.com/ptcc-dev/ptcc/lisp/discovery"
+	"github.com/ptcc-dev/ptcc/lisp/language"
 	"github.com/ptcc-dev/ptcc/lisp/value"
 )
 
@@ -23,12 +22,10 @@ func (h *host) Data(c *value.Context, name Value) Value {
 
 func (h *host) Discover(c *value.Context, form string, args []Value) Value {
 	if h.discovery == nil {
-		h.discovery = &discovery.Library{Upstreams: h.upstreams()}
+		h.discovery = language.Library(nil)
+		h.discovery.Upstreams = h.upstreams()
 		if p := h.config.Prelude; p != nil {
 			h.discovery.Artifact = p.artifact
-		}
-		for f := range analyze.Forms() {
-			h.discovery.Forms = append(h.discovery.Forms, discovery.Form(f))
 		}
 	}
 	return h.discovery.Answer(c, form, args)

@@ -9,6 +9,7 @@ import (
 	"github.com/ptcc-dev/ptcc/lisp/builtin"
 	"github.com/ptcc-dev/ptcc/lisp/diag"
 	"github.com/ptcc-dev/ptcc/lisp/ir"
+	"github.com/ptcc-dev/ptcc/lisp/language"
 )
 
 // A scope is what a session's programs can name. It knows
@@ -24,7 +25,7 @@ func (s *scope) Lookup(symbol string) (analyze.Target, bool) {
 			target := analyze.Target{Op: ir.Ref, Name: export.Ref, Index: index, MaxArgs: -1}
 			if export.Kind == artifact.Function {
 				target.MinArgs, target.MaxArgs = export.MinArity, export.Arity
-				target.Usage = "(" + strings.Join(append([]string{export.Ref}, export.Params...), " ") + ")"
+				target.Usage = export.QualifiedCallForm()
 			}
 			return target, true
 		}
@@ -33,20 +34,17 @@ func (s *scope) Lookup(symbol string) (analyze.Target, bool) {
 	if !ok {
 		return analyze.Target{}, false
 	}
-	return analyze.Target{Op: ir.Builtin, Name: b.Name, MinArgs: b.MinArgs, MaxArgs: b.MaxArgs, Usage: b.Usage}, true
+	return language.Target(b), true
 }
 
 func (s *scope) CheckRegex(pattern string) error { return builtin.CheckRegex(pattern) }
 
 func (s *scope) Explain(symbol string, locals []string) *diag.Diagnostic {
-	if instead := builtin.Alternative(symbol); instead != "" {
-		return diag.Errorf(diag.UnboundSymbol, "%s is not available", symbol).Hintf("%s", instead)
+	fault := language.Unbound(symbol)
+	if fault.Hint != "" {
+		return fault
 	}
-	fault := diag.Errorf(diag.UnboundSymbol, "%.200s is not defined", symbol)
-	names := slices.AppendSeq(slices.Clone(locals), builtin.Names())
-	for form := range analyze.Forms() {
-		names = append(names, form.Name)
-	}
+	names := language.Candidates(locals)
 	for name := range s.machine.Bound() {
 		names = append(names, name)
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/ptcc-dev/ptcc/cmd/ptcc/internal/prelude"
 	"github.com/ptcc-dev/ptcc/cmd/ptcc/internal/reference"
 	"github.com/ptcc-dev/ptcc/cmd/ptcc/internal/terminal"
+	"github.com/ptcc-dev/ptcc/lisp/language"
 )
 
 func docCommand() *cli.Command {
@@ -68,7 +69,7 @@ func printLanguageDoc(c *cli.Context) error {
 }
 
 func printDocOf(c *cli.Context, decoded *artifact.Artifact, ref string) error {
-	library := reference.Library(decoded)
+	library := language.Library(decoded)
 	text, found := library.Doc(ref)
 	if !found {
 		return frame.Failed(fmt.Errorf("no doc available for %s%s", terminal.SafeLine(ref), prelude.SuggestRef(ref, library.Refs())))

@@ -53,7 +53,7 @@ func TestWatchCompilesOnEveryChange(t *testing.T) {
 	first := nextRound()
 	assert.Contains(t, first, "wrote")
 	save("a.ptc", "(ns a) (defn f [] (b/g))")
-	assert.Contains(t, nextRound(), "unknown name b/g")
+	assert.Contains(t, nextRound(), "b/g is not defined")
 	require.NoError(t, os.Mkdir(filepath.Join(folder, "new"), 0o700))
 	save("new/b.ptc", "(ns b) (defn g [] 2)")
 	last := nextRound()

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/ptcc-dev/ptcc/artifact"
 	"github.com/ptcc-dev/ptcc/formatter"
 	"github.com/ptcc-dev/ptcc/lisp/diag"
 	"github.com/ptcc-dev/ptcc/lisp/syntax"
@@ -55,5 +56,5 @@ func breaksLine(r rune) bool { return unicode.IsControl(r) || r == '\u2028' || r
 
 // Usage is the call form, such as "(get-user id)".
 func (d *Definition) Usage() string {
-	return "(" + strings.Join(append([]string{d.Symbol}, d.ParamTexts...), " ") + ")"
+	return (&artifact.Export{Symbol: d.Symbol, Params: d.ParamTexts}).CallForm()
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/ptcc-dev/ptcc/lisp/builtin"
 	"github.com/ptcc-dev/ptcc/lisp/diag"
 	"github.com/ptcc-dev/ptcc/lisp/ir"
+	"github.com/ptcc-dev/ptcc/lisp/language"
 )
 
 // A scope resolves the names in one namespace's bodies: siblings bare, then builtins,
@@ -28,7 +29,7 @@ func (s *scope) Lookup(symbol string) (analyze.Target, bool) {
 		return s.target(d), true
 	}
 	if b, ok := builtin.Lookup(symbol); ok {
-		return analyze.Target{Op: ir.Builtin, Name: b.Name, MinArgs: b.MinArgs, MaxArgs: b.MaxArgs, Usage: b.Usage}, true
+		return language.Target(b), true
 	}
 	if d := s.qualified(symbol); d != nil && d.Namespace != s.current && !d.Private {
 		return s.target(d), true
@@ -67,8 +68,10 @@ func (s *scope) CheckRegex(pattern string) error { return builtin.CheckRegex(pat
 func (s *scope) Explain(symbol string, locals []string) *diag.Diagnostic {
 	switch d := s.qualified(symbol); {
 	case d == nil:
-		problem := diag.Errorf(diag.UnboundSymbol, "unknown name %.200s", symbol)
-		problem.Hint = s.hint(symbol, locals)
+		problem := language.Unbound(symbol)
+		if problem.Hint == "" && s.hintBudget > 0 {
+			problem.Hint = s.hint(symbol, locals)
+		}
 		return problem
 	case d.Namespace == s.current:
 		return diag.Errorf(diag.QualifiedSelfReference, "%s is named through its own namespace", symbol).
@@ -80,13 +83,7 @@ func (s *scope) Explain(symbol string, locals []string) *diag.Diagnostic {
 }
 
 func (s *scope) hint(symbol string, locals []string) string {
-	if alternative := builtin.Alternative(symbol); alternative != "" || s.hintBudget <= 0 {
-		return alternative
-	}
-	candidates := slices.AppendSeq(slices.Clone(locals), builtin.Names())
-	for form := range analyze.Forms() {
-		candidates = append(candidates, form.Name)
-	}
+	candidates := language.Candidates(locals)
 	var elsewhere []string
 	for _, d := range s.Definitions {
 		switch {

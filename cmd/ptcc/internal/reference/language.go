@@ -5,11 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ptcc-dev/ptcc/artifact"
 	"github.com/ptcc-dev/ptcc/cmd/ptcc/internal/markdown"
-	"github.com/ptcc-dev/ptcc/lisp/analyze"
 	"github.com/ptcc-dev/ptcc/lisp/builtin"
 	"github.com/ptcc-dev/ptcc/lisp/discovery"
+	"github.com/ptcc-dev/ptcc/lisp/language"
 )
 
 const languageIntro = "# Functions\n\nEvery special form and builtin of PTC-Lisp, as `ptcc doc --builtins` prints them. " +
@@ -17,20 +16,11 @@ const languageIntro = "# Functions\n\nEvery special form and builtin of PTC-Lisp
 	"A name with no namespace can also be written under the ones in the last column. `str`, `set`, `walk` and `math` are\n" +
 	"short for `clojure.string`, `clojure.set`, `clojure.walk` and `clojure.math`.\n"
 
-// Library returns what a session with that prelude, which may be nil, can discover.
-func Library(prelude *artifact.Artifact) *discovery.Library {
-	library := &discovery.Library{Artifact: prelude}
-	for form := range analyze.Forms() {
-		library.Forms = append(library.Forms, discovery.Form(form))
-	}
-	return library
-}
-
 // Language lists the special forms, the builtins by family, and the names of Clojure that are left out.
 func Language() string {
 	var page strings.Builder
 	page.WriteString(languageIntro + "\n## Special forms\n\n| Form | Does |\n|---|---|\n")
-	for _, form := range Library(nil).AllForms() {
+	for _, form := range language.Library(nil).AllForms() {
 		writeRow(&page, markdown.Code(form.Usage), prose(form.Doc))
 	}
 	family := ""

@@ -36,7 +36,7 @@ func writeFacts(page *strings.Builder, e *artifact.Export) {
 	if e.Kind == artifact.Constant {
 		page.WriteString("- Constant\n")
 	} else {
-		fmt.Fprintf(page, "- Call: %s\n", markdown.Code("("+e.Namespace+"/"+e.CallForm()[1:]))
+		fmt.Fprintf(page, "- Call: %s\n", markdown.Code(e.QualifiedCallForm()))
 	}
 	if e.Signature != "" {
 		fmt.Fprintf(page, "- Contract: %s\n", markdown.Code(strings.Join(strings.Fields(e.Signature), " ")))

@@ -9,10 +9,10 @@ import (
 
 	"github.com/peterh/liner"
 
-	"github.com/ptcc-dev/ptcc/cmd/ptcc/internal/reference"
 	"github.com/ptcc-dev/ptcc/cmd/ptcc/internal/terminal"
 	"github.com/ptcc-dev/ptcc/lisp"
 	"github.com/ptcc-dev/ptcc/lisp/builtin"
+	"github.com/ptcc-dev/ptcc/lisp/language"
 )
 
 // An editor reads lines from a terminal. Its history is a convenience, so a failure to keep it is ignored.
@@ -72,7 +72,7 @@ func complete(names []string, line string, cursor int) (head string, matches []s
 
 // names lists all that a program in the session can write.
 func names(config lisp.Config, session *lisp.Session) []string {
-	library := reference.Library(nil)
+	library := language.Library(nil)
 	if config.Prelude != nil {
 		library.Artifact = config.Prelude.Artifact()
 	}
