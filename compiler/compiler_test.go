@@ -3,8 +3,6 @@ package compiler_test
 import (
 	"crypto/sha256"
 	"fmt"
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -14,22 +12,10 @@ import (
 	"github.com/ptcc-dev/ptcc/artifact"
 	"github.com/ptcc-dev/ptcc/compiler"
 	"github.com/ptcc-dev/ptcc/lisp"
+	"github.com/ptcc-dev/ptcc/testdata/golden"
 )
 
-const goldens = "../testdata/golden/compiler"
-
-func readGolden(t testing.TB, name string) string {
-	text, err := os.ReadFile(filepath.Join(goldens, name))
-	require.NoError(t, err)
-	return string(text)
-}
-
-func assertGolden(t *testing.T, name, got string) {
-	if os.Getenv("UPDATE_GOLDEN") == "1" {
-		require.NoError(t, os.WriteFile(filepath.Join(goldens, name), []byte(got), 0o644))
-	}
-	assert.Equal(t, readGolden(t, name), got)
-}
+const goldens = "../testdata/golden/compiler/"
 
 // compile returns the artifact of sound sources, which must also load.
 func compile(t *testing.T, catalog *compiler.Catalog, texts ...string) *artifact.Artifact {
@@ -51,7 +37,7 @@ func errorsOf(t *testing.T, catalog *compiler.Catalog, texts ...string) compiler
 
 func TestEveryErrorIsReportedOnce(t *testing.T) {
 	for _, name := range []string{"errors", "unreadable"} {
-		source := readGolden(t, name+".ptc")
+		source := golden.Read(t, goldens+name+".ptc")
 		var want, got []string
 		for i, line := range strings.Split(source, "\n") {
 			_, codes, _ := strings.Cut(line, ") ; ")
@@ -68,12 +54,12 @@ func TestEveryErrorIsReportedOnce(t *testing.T) {
 			}
 		}
 		assert.Equal(t, want, got)
-		assertGolden(t, name+".txt", messages.String())
+		golden.Assert(t, goldens+name+".txt", messages.String())
 	}
 }
 
 func TestDerivedFacts(t *testing.T) {
-	a := compile(t, nil, readGolden(t, "derived.ptc"))
+	a := compile(t, nil, golden.Read(t, goldens+"derived.ptc"))
 	var text strings.Builder
 	for _, e := range a.Exports {
 		fmt.Fprintf(&text, "%s %s %s %s %s\n    requires %v, tools %v, provider %q\n",
@@ -83,7 +69,7 @@ func TestDerivedFacts(t *testing.T) {
 	for _, source := range a.Sources {
 		fmt.Fprintf(&text, "\n%s\n", source.Text)
 	}
-	assertGolden(t, "derived.txt", text.String())
+	golden.Assert(t, goldens+"derived.txt", text.String())
 }
 
 func TestUnreachablePrivateLeavesNothing(t *testing.T) {
@@ -183,12 +169,12 @@ func TestConstantsAreBoundedTogether(t *testing.T) {
 // A large prelude is read by another route than a small one, which a long comment must not show.
 func TestSizeChangesNoResult(t *testing.T) {
 	padding := "\n;" + strings.Repeat(" ", 1<<20)
-	source := readGolden(t, "derived.ptc") + "(def keyed ::k)"
+	source := golden.Read(t, goldens+"derived.ptc") + "(def keyed ::k)"
 	small, large := compile(t, nil, source), compile(t, nil, source+padding)
 	large.Hash, large.SourceHash = small.Hash, small.SourceHash
 	assert.Equal(t, small, large)
 	for _, name := range []string{"errors.ptc", "unreadable.ptc"} {
-		source := readGolden(t, name)
+		source := golden.Read(t, goldens+name)
 		assert.Equal(t, errorsOf(t, nil, source).Error(), errorsOf(t, nil, source+padding).Error())
 	}
 }
@@ -211,7 +197,7 @@ func TestLargeGraphs(t *testing.T) {
 // FuzzCompile holds that any text gives errors with a place, or an artifact that loads.
 func FuzzCompile(f *testing.F) {
 	for _, name := range []string{"errors.ptc", "unreadable.ptc", "derived.ptc"} {
-		f.Add(readGolden(f, name))
+		f.Add(golden.Read(f, goldens+name))
 	}
 	f.Add(`(ns a) (def k #{1.5 'x #"a"}) (defn f {:signature "(x :int?) -> [:any]"} [x & [y]] (for [z x :when y] (k z)))`)
 	catalog, err := compiler.ParseCatalog([]byte(testCatalog))

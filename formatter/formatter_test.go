@@ -13,6 +13,7 @@ import (
 
 	"github.com/ptcc-dev/ptcc/formatter"
 	"github.com/ptcc-dev/ptcc/lisp/syntax"
+	"github.com/ptcc-dev/ptcc/testdata/golden"
 )
 
 const goldens = "../testdata/golden/formatter/"
@@ -47,18 +48,12 @@ func meaning(forms []syntax.Node) string {
 }
 
 func TestGoldens(t *testing.T) {
-	input, err := os.ReadFile(goldens + "input.ptc")
-	require.NoError(t, err)
-	for name, got := range map[string]string{"index.ptc": index(t, string(input)), "file.ptc": file(t, string(input))} {
-		if os.Getenv("UPDATE_GOLDEN") == "1" {
-			require.NoError(t, os.WriteFile(goldens+name, []byte(got), 0o600))
-		}
-		want, err := os.ReadFile(goldens + name)
-		require.NoError(t, err)
-		assert.Equal(t, string(want), got, name)
+	input := golden.Read(t, goldens+"input.ptc")
+	for name, got := range map[string]string{"index.ptc": index(t, input), "file.ptc": file(t, input)} {
+		golden.Assert(t, goldens+name, got)
 	}
-	requireRoundTrips(t, string(input))
-	assert.Equal(t, index(t, string(input)), file(t, index(t, string(input))), "both modes indent alike")
+	requireRoundTrips(t, input)
+	assert.Equal(t, index(t, input), file(t, index(t, input)), "both modes indent alike")
 }
 
 func TestPattern(t *testing.T) {

@@ -52,24 +52,26 @@ type Limits struct {
 	PrintLength int           // characters of one print; default 2,000
 }
 
-const (
-	defaultToolTimeout = time.Minute
-	defaultToolCalls   = 1000
+// MaxProgramBytes is the size of the longest program that Run takes.
+const MaxProgramBytes = 1 << 20
 
-	// MaxProgramBytes is the size of the longest program that Run takes.
-	MaxProgramBytes = 1 << 20
-)
+// DefaultLimits returns the limits that zero fields stand for.
+func DefaultLimits() Limits {
+	d := &eval.DefaultLimits
+	return Limits{Timeout: d.Timeout, ToolTimeout: time.Minute, Memory: d.Memory, ToolCalls: 1000, PrintLength: d.PrintLength}
+}
 
 func (l Limits) orDefaults() (Limits, error) {
 	if min(int64(l.Timeout), int64(l.ToolTimeout), l.Memory, int64(l.ToolCalls), int64(l.PrintLength)) < 0 {
 		return l, errors.New("a limit must not be negative")
 	}
+	d := DefaultLimits()
 	return Limits{
-		Timeout:     cmp.Or(l.Timeout, eval.DefaultLimits.Timeout),
-		ToolTimeout: cmp.Or(l.ToolTimeout, defaultToolTimeout),
-		Memory:      cmp.Or(l.Memory, eval.DefaultLimits.Memory),
-		ToolCalls:   cmp.Or(l.ToolCalls, defaultToolCalls),
-		PrintLength: cmp.Or(l.PrintLength, eval.DefaultLimits.PrintLength),
+		Timeout:     cmp.Or(l.Timeout, d.Timeout),
+		ToolTimeout: cmp.Or(l.ToolTimeout, d.ToolTimeout),
+		Memory:      cmp.Or(l.Memory, d.Memory),
+		ToolCalls:   cmp.Or(l.ToolCalls, d.ToolCalls),
+		PrintLength: cmp.Or(l.PrintLength, d.PrintLength),
 	}, nil
 }
 

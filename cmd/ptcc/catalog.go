@@ -15,6 +15,7 @@ import (
 	"github.com/ptcc-dev/ptcc/cmd/ptcc/internal/upstream"
 	"github.com/ptcc-dev/ptcc/compiler"
 	"github.com/ptcc-dev/ptcc/lisp"
+	"github.com/ptcc-dev/ptcc/lisp/diag"
 )
 
 func catalogCommand() *cli.Command {
@@ -72,6 +73,6 @@ func saveCatalog(c *cli.Context) error {
 	if err := files.Write(output, append(text, '\n')); err != nil {
 		return err
 	}
-	frame.Stderr(c).Printf("wrote %s: %s of %s\n", output, terminal.Count(len(config.Tools), "tool"), terminal.Count(len(config.Upstreams), "server"))
+	frame.Stderr(c).Printf("wrote %s: %s of %s\n", output, diag.Count(len(config.Tools), "tool"), diag.Count(len(config.Upstreams), "server"))
 	return nil
 }

@@ -6,8 +6,8 @@ import (
 	"github.com/ptcc-dev/ptcc/cmd/ptcc/internal/frame"
 	"github.com/ptcc-dev/ptcc/cmd/ptcc/internal/prelude"
 	"github.com/ptcc-dev/ptcc/cmd/ptcc/internal/report"
-	"github.com/ptcc-dev/ptcc/cmd/ptcc/internal/terminal"
 	"github.com/ptcc-dev/ptcc/compiler/lint"
+	"github.com/ptcc-dev/ptcc/lisp/diag"
 )
 
 func checkCommand() *cli.Command {
@@ -41,7 +41,7 @@ Examples:
 				return frame.ErrReported
 			}
 			if report.FormatOf(c) == report.Text {
-				frame.Stderr(c).Printf("no findings in %s\n", terminal.Count(len(sources), "file"))
+				frame.Stderr(c).Printf("no findings in %s\n", diag.Count(len(sources), "file"))
 			}
 			return nil
 		},

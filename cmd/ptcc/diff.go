@@ -22,7 +22,7 @@ const markdownFormat report.Format = "markdown"
 func diffCommand() *cli.Command {
 	return &cli.Command{
 		Name:      "diff",
-		Usage:     "say what changed between two preludes, and fail if it matters",
+		Usage:     "Say what changed between two preludes, and fail if it matters",
 		ArgsUsage: "OLD NEW",
 		Description: `OLD and NEW are artifacts or sources. Comments and layout are no change. The groups are:
 
@@ -106,13 +106,9 @@ func failingGroups(c *cli.Context) (groups []diff.Group, err error) {
 
 // loadCallGraph loads a PRELUDE as a host would, so that an artifact cannot hide a tool that its code calls.
 func loadCallGraph(c *cli.Context, path string) (*callgraph.Prelude, error) {
-	data, err := prelude.Load(c, path)
+	loaded, err := prelude.Read(c, path, lisp.Load)
 	if err != nil {
 		return nil, err
-	}
-	loaded, err := lisp.Load(data)
-	if err != nil {
-		return nil, prelude.Refused(path, err)
 	}
 	graph, err := callgraph.Of(loaded.Artifact())
 	return graph, prelude.Refused(path, err)

@@ -41,13 +41,9 @@ func printDoc(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	data, err := prelude.Load(c, args[0])
+	decoded, err := prelude.Read(c, args[0], artifact.Decode)
 	if err != nil {
 		return err
-	}
-	decoded, err := artifact.Decode(data)
-	if err != nil {
-		return prelude.Refused(args[0], err)
 	}
 	if len(args) == 2 {
 		return printDocOf(c, decoded, args[1])

@@ -16,7 +16,7 @@ import (
 func graphCommand() *cli.Command {
 	return &cli.Command{
 		Name:      "graph",
-		Usage:     "draw which exports reach which helpers and tools",
+		Usage:     "Draw which exports reach which helpers and tools",
 		ArgsUsage: "PRELUDE [REF]",
 		Description: `Draws every export, or only what REF reaches, as a tree or for Mermaid or Graphviz.
 

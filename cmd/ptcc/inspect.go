@@ -11,6 +11,7 @@ import (
 	"github.com/ptcc-dev/ptcc/cmd/ptcc/internal/prelude"
 	"github.com/ptcc-dev/ptcc/cmd/ptcc/internal/report"
 	"github.com/ptcc-dev/ptcc/cmd/ptcc/internal/terminal"
+	"github.com/ptcc-dev/ptcc/lisp/diag"
 )
 
 func inspectCommand() *cli.Command {
@@ -34,18 +35,18 @@ func inspect(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	data, err := prelude.Load(c, args[0])
+	size := 0
+	content, err := prelude.Read(c, args[0], func(data []byte) (*artifact.Artifact, error) {
+		size = len(data)
+		return artifact.Decode(data)
+	})
 	if err != nil {
 		return err
-	}
-	content, err := artifact.Decode(data)
-	if err != nil {
-		return prelude.Refused(args[0], err)
 	}
 	if c.Bool("json") {
 		report.JSONLine(frame.Stdout(c), artifactJSON(content))
 	} else {
-		frame.Stdout(c).Print(describeArtifact(content, len(data)))
+		frame.Stdout(c).Print(describeArtifact(content, size))
 	}
 	return nil
 }
@@ -67,8 +68,8 @@ func describeArtifact(a *artifact.Artifact, size int) string {
 		"source hash\t"+terminal.SafeLine(a.SourceHash),
 		fmt.Sprintf("size\t%s (source index %s, code %s, inventory %s)",
 			terminal.Size(size), terminal.Size(indexSize), terminal.Size(len(a.Code)), terminal.Size(len(a.Inventory))),
-		fmt.Sprintf("definitions\t%s, %s", terminal.Count(len(a.Exports), "export"),
-			terminal.Count(len(a.Sources)-len(a.Exports), "readable private")))
+		fmt.Sprintf("definitions\t%s, %s", diag.Count(len(a.Exports), "export"),
+			diag.Count(len(a.Sources)-len(a.Exports), "readable private")))
 	for _, ns := range a.Namespaces {
 		var rows []string
 		for _, export := range a.ExportsOf(ns.Name) {

@@ -34,7 +34,7 @@ func printInventory(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	file, err := prelude.Open(c, args[0])
+	file, err := prelude.Read(c, args[0], artifact.Open)
 	if err != nil {
 		return err
 	}

@@ -9,7 +9,6 @@ import (
 
 	"github.com/ptcc-dev/ptcc/cmd/ptcc/internal/host"
 	"github.com/ptcc-dev/ptcc/cmd/ptcc/internal/server"
-	"github.com/ptcc-dev/ptcc/cmd/ptcc/internal/terminal"
 )
 
 // A limitFlag sets one of the server's limits. It has a count, a size or a duration.
@@ -51,7 +50,7 @@ func serverLimitFlags() (flags []cli.Flag) {
 		case limit.count != nil:
 			flags = append(flags, &cli.IntFlag{Name: limit.name, Usage: limit.usage, Base: 10, DefaultText: strconv.Itoa(*limit.count)})
 		case limit.size != nil:
-			flags = append(flags, &cli.StringFlag{Name: limit.name, Usage: limit.usage, DefaultText: strings.ReplaceAll(terminal.Size(*limit.size), " ", "")})
+			flags = append(flags, &cli.StringFlag{Name: limit.name, Usage: limit.usage, DefaultText: host.SizeText(*limit.size)})
 		default:
 			flags = append(flags, &cli.StringFlag{Name: limit.name, Usage: limit.usage, DefaultText: strings.TrimSuffix(limit.duration.String(), "0s")})
 		}

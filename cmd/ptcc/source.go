@@ -6,6 +6,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/ptcc-dev/ptcc/artifact"
 	"github.com/ptcc-dev/ptcc/cmd/ptcc/internal/frame"
 	"github.com/ptcc-dev/ptcc/cmd/ptcc/internal/prelude"
 	"github.com/ptcc-dev/ptcc/cmd/ptcc/internal/terminal"
@@ -32,7 +33,7 @@ func printSource(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	file, err := prelude.Open(c, args[0])
+	file, err := prelude.Read(c, args[0], artifact.Open)
 	if err != nil {
 		return err
 	}

@@ -90,7 +90,7 @@ func (c *checker) checkAllow(ns *model.Namespace, meta *model.Metadata) {
 		return
 	}
 	for _, item := range meta.Items("allow") {
-		if item.Kind != syntax.Keyword || slices.Contains(allowable[:], diag.Code(underscored(item.Text))) {
+		if item.Kind != syntax.Keyword || slices.Contains(allowable[:], diag.CodeOf(item.Text)) {
 			continue
 		}
 		var known []string

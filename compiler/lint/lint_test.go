@@ -2,7 +2,6 @@ package lint_test
 
 import (
 	"fmt"
-	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -13,23 +12,18 @@ import (
 
 	"github.com/ptcc-dev/ptcc/compiler"
 	"github.com/ptcc-dev/ptcc/compiler/lint"
+	"github.com/ptcc-dev/ptcc/testdata/golden"
 )
 
 func check(text string) []compiler.Diagnostic {
 	return lint.Check([]compiler.Source{{Name: "test.ptc", Data: []byte(text)}}, compiler.Options{})
 }
 
-func read(t testing.TB, path string) string {
-	text, err := os.ReadFile(path)
-	require.NoError(t, err)
-	return string(text)
-}
-
 const goldens = "../../testdata/golden/lint/"
 
 // Each line of findings.ptc that should have findings ends with "; want CODE...".
 func TestFindings(t *testing.T) {
-	text := read(t, goldens+"findings.ptc")
+	text := golden.Read(t, goldens+"findings.ptc")
 	var want, got []string
 	for i, line := range strings.Split(text, "\n") {
 		_, codes, _ := strings.Cut(line, "; want ")
@@ -38,7 +32,7 @@ func TestFindings(t *testing.T) {
 		}
 	}
 	var wording strings.Builder
-	manual := read(t, "../../docs/lints.md")
+	manual := golden.Read(t, "../../docs/lints.md")
 	for _, f := range check(text) {
 		got = append(got, fmt.Sprint(f.Pos.Line, " ", f.Code))
 		fmt.Fprintf(&wording, "%d:%d %s: %s\n    %s\n", f.Pos.Line, f.Pos.Column, f.Code, f.Message, f.Hint)
@@ -46,14 +40,11 @@ func TestFindings(t *testing.T) {
 		assert.Contains(t, manual, "| `"+f.Code+"` |")
 	}
 	assert.Equal(t, want, got)
-	if os.Getenv("UPDATE_GOLDEN") == "1" {
-		require.NoError(t, os.WriteFile(goldens+"findings.txt", []byte(wording.String()), 0o644))
-	}
-	assert.Equal(t, read(t, goldens+"findings.txt"), wording.String())
+	golden.Assert(t, goldens+"findings.txt", wording.String())
 }
 
 func TestANamespaceCanAllowEachFinding(t *testing.T) {
-	text := read(t, goldens+"findings.ptc")
+	text := golden.Read(t, goldens+"findings.ptc")
 	all := check(text)
 	for _, allowed := range all {
 		keyword := strings.ReplaceAll(string(allowed.Code), "_", "-")
@@ -98,7 +89,7 @@ func TestExamplesAreClean(t *testing.T) {
 	require.NoError(t, err)
 	folders := map[string][]compiler.Source{}
 	for _, path := range paths {
-		if text := read(t, path); !strings.HasSuffix(path, "_test.ptc") && strings.Contains(text, "(ns ") {
+		if text := golden.Read(t, path); !strings.HasSuffix(path, "_test.ptc") && strings.Contains(text, "(ns ") {
 			folders[filepath.Dir(path)] = append(folders[filepath.Dir(path)], compiler.Source{Name: path, Data: []byte(text)})
 		}
 	}
@@ -112,7 +103,7 @@ func TestExamplesAreClean(t *testing.T) {
 
 // FuzzCheck checks that the lints cope with whatever the compiler makes of a broken source.
 func FuzzCheck(f *testing.F) {
-	for line := range strings.Lines(read(f, goldens+"findings.ptc")) {
+	for line := range strings.Lines(golden.Read(f, goldens+"findings.ptc")) {
 		f.Add("(ns a)\n" + line)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
@@ -123,7 +114,7 @@ func FuzzCheck(f *testing.F) {
 }
 
 func BenchmarkCheck(b *testing.B) {
-	text := read(b, "../../examples/crm/crm.ptc")
+	text := golden.Read(b, "../../examples/crm/crm.ptc")
 	b.SetBytes(int64(len(text)))
 	for b.Loop() {
 		check(text)

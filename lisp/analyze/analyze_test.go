@@ -2,7 +2,6 @@ package analyze_test
 
 import (
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -15,6 +14,7 @@ import (
 	"github.com/ptcc-dev/ptcc/lisp/diag"
 	"github.com/ptcc-dev/ptcc/lisp/ir"
 	"github.com/ptcc-dev/ptcc/lisp/syntax"
+	"github.com/ptcc-dev/ptcc/testdata/golden"
 )
 
 // A golden file holds programs of one line, each followed by its outcome, indented.
@@ -25,9 +25,7 @@ func goldenFiles(t testing.TB) map[string]string {
 	require.NotEmpty(t, paths)
 	files := map[string]string{}
 	for _, path := range paths {
-		text, err := os.ReadFile(path)
-		require.NoError(t, err)
-		files[path] = string(text)
+		files[path] = golden.Read(t, path)
 	}
 	return files
 }
@@ -49,11 +47,7 @@ func TestGolden(t *testing.T) {
 					reused.Release()
 				}
 			}
-			if os.Getenv("UPDATE_GOLDEN") == "1" {
-				require.NoError(t, os.WriteFile(path, []byte(got.String()), 0o644))
-				return
-			}
-			assert.Equal(t, want, got.String())
+			golden.Assert(t, path, got.String())
 		})
 	}
 }
@@ -90,7 +84,7 @@ func TestTreesOutliveReuse(t *testing.T) {
 }
 
 func TestPositions(t *testing.T) {
-	d, faults := analyze.Program(parse(t, "(-> saved\n    inc\n    (+ 1))"), newScope())
+	d, faults := new(analyze.Analyzer).Program(parse(t, "(-> saved\n    inc\n    (+ 1))"), newScope())
 	require.Empty(t, faults)
 	inner := &d.Body.Kids[1]
 	assert.Equal(t, []diag.Pos{{Line: 3, Column: 5}, {Line: 2, Column: 5}, {Line: 1, Column: 5}},
@@ -103,7 +97,7 @@ func TestEveryListedFormIsSpecial(t *testing.T) {
 	for _, form := range forms {
 		found, ok := analyze.FindForm("clojure.core/" + form.Name)
 		assert.True(t, ok && found == form && strings.HasPrefix(form.Usage, "("+form.Name+" "), form.Name)
-		_, faults := analyze.Program(parse(t, "("+form.Name+")"), scope{})
+		_, faults := new(analyze.Analyzer).Program(parse(t, "("+form.Name+")"), scope{})
 		for _, fault := range faults {
 			assert.NotContains(t, fault.Message, "not a value", form.Name)
 		}
@@ -132,7 +126,7 @@ func TestLongFlatFormsStayLow(t *testing.T) {
 		"map":    "{" + repeat(n, ":kN N") + "}",
 		":or":    "(let [{:keys [" + repeat(n, "kN") + "] :or {" + repeat(n, "kN N") + "}} saved] k7)",
 	} {
-		d, faults := analyze.Program(parse(t, source), newScope())
+		d, faults := new(analyze.Analyzer).Program(parse(t, source), newScope())
 		require.Empty(t, faults, name)
 		requireStorable(t, d)
 	}
@@ -140,7 +134,7 @@ func TestLongFlatFormsStayLow(t *testing.T) {
 
 func TestLongChainPicksEachResult(t *testing.T) {
 	const n = 300
-	d, faults := analyze.Program(parse(t, "(cond "+repeat(n, "saved :kN")+":else :other)"), newScope())
+	d, faults := new(analyze.Analyzer).Program(parse(t, "(cond "+repeat(n, "saved :kN")+":else :other)"), newScope())
 	require.Empty(t, faults)
 	for chosen, test := range d.Body.Kids[0].Kids[0].Kids {
 		number, want := test.Int, "other"
@@ -160,7 +154,7 @@ func TestLongChainPicksEachResult(t *testing.T) {
 }
 
 func TestShadowingAmongManyLocals(t *testing.T) {
-	d, faults := analyze.Program(parse(t, "(let ["+repeat(50, "xN N")+"] [(let [x1 0 x40 0 y 0] [x1 x40]) x1 x40])"), newScope())
+	d, faults := new(analyze.Analyzer).Program(parse(t, "(let ["+repeat(50, "xN N")+"] [(let [x1 0 x40 0 y 0] [x1 x40]) x1 x40])"), newScope())
 	require.Empty(t, faults)
 	assert.Equal(t, "[(LET $50=0 $51=0 $52=0 [$50 $51]) $1 $40]", dump(&d.Body.Kids[50]))
 }
@@ -172,23 +166,23 @@ func TestRunawayExpansionIsRefused(t *testing.T) {
 		"(condp some saved " + repeat(10_000, "N :>> inc") + ")":                "nests more than 4000",
 		repeat(60, "(loop [{:keys [a] :or {a") + "1" + repeat(60, "}} 1 b 2])"): "expand to more than",
 	} {
-		_, faults := analyze.Program(parse(t, source), newScope())
+		_, faults := new(analyze.Analyzer).Program(parse(t, source), newScope())
 		require.NotEmpty(t, faults, want)
 		assert.Contains(t, faults[0].Message, want)
 	}
 }
 
 func TestHeightLimitIsExact(t *testing.T) {
-	d, faults := analyze.Program(parse(t, "(-> 1 "+repeat(ir.MaxDepth-2, "inc")+")"), newScope())
+	d, faults := new(analyze.Analyzer).Program(parse(t, "(-> 1 "+repeat(ir.MaxDepth-2, "inc")+")"), newScope())
 	require.Empty(t, faults)
 	requireStorable(t, d)
-	_, faults = analyze.Program(parse(t, "(->> 1 "+repeat(ir.MaxDepth/2, "(fn [])")+")"), newScope())
+	_, faults = new(analyze.Analyzer).Program(parse(t, "(->> 1 "+repeat(ir.MaxDepth/2, "(fn [])")+")"), newScope())
 	require.Len(t, faults, 1)
 	assert.Contains(t, faults[0].Message, "nests more than")
 }
 
 func TestFaultsAreBounded(t *testing.T) {
-	_, faults := analyze.Program(parse(t, repeat(5000, "nopeN")), newScope())
+	_, faults := new(analyze.Analyzer).Program(parse(t, repeat(5000, "nopeN")), newScope())
 	assert.Len(t, faults, 100)
 }
 
@@ -207,7 +201,7 @@ func FuzzProgram(f *testing.F) {
 		if len(faults) > 0 {
 			return
 		}
-		d, faults := analyze.Program(forms, names)
+		d, faults := new(analyze.Analyzer).Program(forms, names)
 		for _, fault := range faults {
 			require.Positive(t, fault.Pos.Line, fault.Message)
 		}
@@ -222,7 +216,7 @@ func BenchmarkTrivialProgram(b *testing.B) {
 	b.Run("fresh", func(b *testing.B) {
 		b.ReportAllocs()
 		for b.Loop() {
-			analyze.Program(forms, names)
+			new(analyze.Analyzer).Program(forms, names)
 		}
 	})
 	b.Run("reused", func(b *testing.B) {

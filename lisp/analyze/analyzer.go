@@ -55,11 +55,6 @@ type unit struct {
 }
 
 // Program analyses the forms of a program, whose value is that of the last.
-func Program(forms []syntax.Node, scope Scope) (ir.Definition, []*diag.Diagnostic) {
-	return new(Analyzer).Program(forms, scope)
-}
-
-// Program is like the function of that name, but reuses a's memory.
 func (a *Analyzer) Program(forms []syntax.Node, scope Scope) (ir.Definition, []*diag.Diagnostic) {
 	a.begin(scope, forms)
 	a.isProgram = true

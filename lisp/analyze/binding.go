@@ -1,6 +1,7 @@
 package analyze
 
 import (
+	"github.com/ptcc-dev/ptcc/lisp/diag"
 	"github.com/ptcc-dev/ptcc/lisp/ir"
 	"github.com/ptcc-dev/ptcc/lisp/syntax"
 )
@@ -15,7 +16,7 @@ func (a *Analyzer) bindingPairs(n *syntax.Node) (pairs []syntax.Node, ok bool) {
 	case n.Items[1].Kind != syntax.Vector:
 		a.misused(n, &n.Items[1], "needs a vector of bindings, not "+describe(&n.Items[1]))
 	case len(n.Items[1].Items)%2 != 0:
-		a.misused(n, &n.Items[1], "needs a value for each name, but its vector has "+count(len(n.Items[1].Items), "form"))
+		a.misused(n, &n.Items[1], "needs a value for each name, but its vector has "+diag.Count(len(n.Items[1].Items), "form"))
 	default:
 		return n.Items[1].Items, true
 	}
@@ -113,7 +114,7 @@ func (a *Analyzer) recur(n *syntax.Node, at position) ir.Node {
 		a.invalid(n, "recur must be the last thing that its loop or fn does").
 			Hintf("carry the result in an accumulator, or call the function by its name")
 	case given != a.recurArity:
-		a.invalid(n, "recur is given %s, but its loop or fn binds %d", count(given, "value"), a.recurArity).
+		a.invalid(n, "recur is given %s, but its loop or fn binds %d", diag.Count(given, "value"), a.recurArity).
 			Hintf("pass one value for each binding, in order")
 	}
 	return ir.Node{Op: ir.Recur, Pos: n.Pos, Kids: a.exprs(n.Items[1:], notTail)}

@@ -133,9 +133,9 @@ func (a *Analyzer) reportArity(n *syntax.Node, name string, target *Target) {
 	var takes string
 	switch {
 	case target.MaxArgs == unbounded:
-		takes = "at least " + count(target.MinArgs, "argument")
+		takes = "at least " + diag.Count(target.MinArgs, "argument")
 	case target.MaxArgs == target.MinArgs:
-		takes = count(target.MinArgs, "argument")
+		takes = diag.Count(target.MinArgs, "argument")
 	case target.MaxArgs == target.MinArgs+1:
 		takes = fmt.Sprintf("%d or %d arguments", target.MinArgs, target.MaxArgs)
 	default:
@@ -146,11 +146,4 @@ func (a *Analyzer) reportArity(n *syntax.Node, name string, target *Target) {
 		fault.Hintf("write %s", target.Usage)
 	}
 	a.report(fault.At(n.Pos, n.End-n.Start))
-}
-
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }

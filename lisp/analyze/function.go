@@ -3,6 +3,7 @@ package analyze
 import (
 	"strconv"
 
+	"github.com/ptcc-dev/ptcc/lisp/diag"
 	"github.com/ptcc-dev/ptcc/lisp/ir"
 	"github.com/ptcc-dev/ptcc/lisp/syntax"
 )
@@ -92,7 +93,7 @@ func (a *Analyzer) checkOverloads(forms []syntax.Node, clauses []ir.Node) {
 		case clauses[i].Int == 1:
 			variadic = i
 		case fixed[params]:
-			a.invalid(&forms[i].Items[0], "two arities take %s", count(params, "argument")).Hintf(hint)
+			a.invalid(&forms[i].Items[0], "two arities take %s", diag.Count(params, "argument")).Hintf(hint)
 		default:
 			fixed[params], longest = true, max(longest, params)
 		}

@@ -68,9 +68,9 @@ func requireStorable(t testing.TB, d ir.Definition) {
 	countBinders(&d.Body, bound)
 	require.Equal(t, slices.Repeat([]int{1}, d.Bindings), bound, "each number is bound once")
 	d.Ref, d.Constant = "app/helper", true
-	stored, fault := ir.Encode(1, []int{0}, func(int) *ir.Definition { return &d })
-	require.Nil(t, fault)
-	_, err := ir.Verify(stored, func(*ir.Facts) {})
+	encoded, err := new(ir.Encoder).Encode(&d)
+	require.NoError(t, err)
+	_, err = ir.Verify(ir.Link(1, []int{0}, func(int) *ir.Encoded { return &encoded }), func(*ir.Facts) {})
 	require.NoError(t, err)
 }
 

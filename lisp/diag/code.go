@@ -1,7 +1,12 @@
 package diag
 
+import "strings"
+
 // A Code names a kind of fault. Codes are stable: scripts and agents match on them.
 type Code string
+
+// CodeOf returns the code that a keyword names, with - or _ between its words.
+func CodeOf(keyword string) Code { return Code(strings.ReplaceAll(keyword, "-", "_")) }
 
 // Faults in any source text.
 const (

@@ -50,7 +50,7 @@ func observe(t *testing.T, fast bool, programs ...string) (seen []string) {
 	for _, program := range programs {
 		forms, faults := syntax.Parse(program)
 		require.Empty(t, faults, program)
-		definition, faults := analyze.Program(forms, s)
+		definition, faults := new(analyze.Analyzer).Program(forms, s)
 		require.Empty(t, faults, program)
 		outcome := s.machine.Run(t.Context(), s.machine.Link(&definition), nil)
 		code := diag.Code("ok")

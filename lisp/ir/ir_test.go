@@ -45,8 +45,20 @@ func everyKind() ir.Definition {
 	return ir.Definition{Ref: "a/f", Signature: "sig", Bindings: 7, Body: at(3, node(ir.Fn, node(ir.Clause, local(0), body)))}
 }
 
+// encode stores a definition for each index.
+func encode(kept []int, definition func(index int) *ir.Definition) (_ string, err error) {
+	var encoder ir.Encoder
+	encoded := make([]ir.Encoded, len(kept))
+	for _, index := range kept {
+		if encoded[index], err = encoder.Encode(definition(index)); err != nil {
+			return "", err
+		}
+	}
+	return ir.Link(len(kept), kept, func(index int) *ir.Encoded { return &encoded[index] }), nil
+}
+
 func encodeOne(d ir.Definition) (string, error) {
-	return ir.Encode(1, []int{0}, func(int) *ir.Definition { return &d })
+	return encode([]int{0}, func(int) *ir.Definition { return &d })
 }
 
 func verify(stored string) (*ir.Code, error) { return ir.Verify(stored, func(*ir.Facts) {}) }
@@ -191,7 +203,7 @@ func FuzzVerify(f *testing.F) {
 		for i := range kept {
 			kept[i] = i
 		}
-		stored, err = ir.Encode(len(kept), kept, code.Definition)
+		stored, err = encode(kept, code.Definition)
 		require.NoError(t, err)
 		again, err := verify(stored)
 		require.NoError(t, err)

@@ -82,16 +82,3 @@ func (l *linker) fill(body []byte, d *Encoded) []byte {
 	}
 	return append(body, d.code[copied:]...)
 }
-
-// Encode is an Encoder and Link in one step, for trees that are all at hand.
-func Encode(count int, kept []int, definition func(index int) *Definition) (string, error) {
-	var encoder Encoder
-	encoded := make([]Encoded, count)
-	for _, index := range kept {
-		var err error
-		if encoded[index], err = encoder.Encode(definition(index)); err != nil {
-			return "", err
-		}
-	}
-	return Link(count, kept, func(index int) *Encoded { return &encoded[index] }), nil
-}

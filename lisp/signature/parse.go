@@ -112,7 +112,7 @@ func scalar(word string) (*Type, error) {
 		return &Type{Kind: Kind(kind), Optional: optional}, nil
 	}
 	if near := diag.Near(name, slices.Values(kindNames[:])); len(near) > 0 {
-		return nil, fmt.Errorf("unknown type :%.40s; did you mean :%s?", name, near[0]) //nolint:staticcheck // It ends in a question.
+		return nil, fmt.Errorf("unknown type :%.40s; %s", name, diag.DidYouMean([]string{":" + near[0]}))
 	}
 	return nil, fmt.Errorf("unknown type :%.40s; the types are :%s, [type] and {field type}", name, strings.Join(kindNames[:], " :"))
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/ptcc-dev/ptcc/lisp/syntax"
+	"github.com/ptcc-dev/ptcc/testdata/golden"
 )
 
 // show writes forms with the Text of each atom, and the opener of everything else.
@@ -162,9 +163,7 @@ func TestDecode(t *testing.T) {
 // TestFaults reads the sources in faults.txt. Each is followed there by what it gives, on lines that start with "=> ".
 func TestFaults(t *testing.T) {
 	const path, divider = "../../testdata/golden/syntax/faults.txt", "----\n"
-	golden, err := os.ReadFile(path)
-	require.NoError(t, err)
-	cases := strings.Split(string(golden), divider)
+	cases := strings.Split(golden.Read(t, path), divider)
 	for i, c := range cases {
 		source, _, _ := strings.Cut(c, "=> ")
 		_, faults := syntax.Parse(source)
@@ -174,11 +173,7 @@ func TestFaults(t *testing.T) {
 			cases[i] += strings.TrimSpace(fmt.Sprintf("=> %d:%d %s: %s\n   %s", f.Pos.Line, f.Pos.Column, f.Code, f.Message, f.Hint)) + "\n"
 		}
 	}
-	if got := strings.Join(cases, divider); os.Getenv("UPDATE_GOLDEN") == "1" {
-		require.NoError(t, os.WriteFile(path, []byte(got), 0o600))
-	} else {
-		assert.Equal(t, string(golden), got)
-	}
+	golden.Assert(t, path, strings.Join(cases, divider))
 }
 
 // FuzzParse checks that any text is read without a crash, that every node knows its

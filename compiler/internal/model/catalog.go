@@ -10,8 +10,8 @@ import (
 	"github.com/ptcc-dev/ptcc/lisp/diag"
 )
 
-// MissingArgument is the code of a literal upstream call that lacks a required argument.
-const MissingArgument diag.Code = "missing_argument"
+// missingArgument is the code of a literal upstream call that lacks a required argument.
+const missingArgument diag.Code = "missing_argument"
 
 // A Catalog says which upstream tools exist, what they do and what they take.
 type Catalog struct {
@@ -60,7 +60,7 @@ func (b *builder) checkCatalog() {
 			}
 			for _, name := range required[key] {
 				if !slices.Contains(call.ArgKeys, name) {
-					b.report(file, diag.Errorf(MissingArgument, "%q requires the argument %q", call.Server+"/"+call.Tool, name).
+					b.report(file, diag.Errorf(missingArgument, "%q requires the argument %q", call.Server+"/"+call.Tool, name).
 						At(call.Pos, int32(len("(tool/call"))).Hintf("%s", argumentHint(name, call.ArgKeys)))
 				}
 			}

@@ -139,7 +139,7 @@ func (r *reporter) readValue(ns *Namespace, d *Definition, meta *Metadata, key s
 	case "requires":
 		r.readRequires(d, value)
 	case "provider-ref":
-		if value.Kind != syntax.String || value.Text == "" || strings.ContainsFunc(value.Text, breaksLine) {
+		if value.Kind != syntax.String || value.Text == "" || strings.ContainsFunc(value.Text, diag.BreaksLine) {
 			r.errorf(file, value, diag.InvalidMetadata, ":provider-ref must be a string of one line").
 				Hintf(`write it as in "upstream:crm/get_user"`)
 		}
@@ -157,7 +157,7 @@ func (r *reporter) readValue(ns *Namespace, d *Definition, meta *Metadata, key s
 				Hintf("write it as in [:secret-literal]")
 		}
 		for _, code := range value.Items {
-			meta.allowed = append(meta.allowed, diag.Code(strings.ReplaceAll(code.Text, "-", "_")))
+			meta.allowed = append(meta.allowed, diag.CodeOf(code.Text))
 		}
 	}
 }
@@ -201,10 +201,10 @@ func (r *reporter) readRequires(d *Definition, value *syntax.Node) {
 
 func isRequirement(id string) bool {
 	if name, ok := strings.CutPrefix(id, ir.ToolPrefix); ok {
-		return name != "" && !strings.ContainsAny(name, " /") && !strings.ContainsFunc(name, breaksLine)
+		return name != "" && !strings.ContainsAny(name, " /") && !strings.ContainsFunc(name, diag.BreaksLine)
 	}
 	_, _, ok := splitUpstream(id)
-	return ok && !strings.ContainsFunc(id, breaksLine)
+	return ok && !strings.ContainsFunc(id, diag.BreaksLine)
 }
 
 func splitUpstream(id string) (server, tool string, ok bool) {

@@ -1,10 +1,6 @@
 package model
 
 import (
-	"fmt"
-	"strings"
-	"unicode"
-
 	"github.com/ptcc-dev/ptcc/artifact"
 	"github.com/ptcc-dev/ptcc/formatter"
 	"github.com/ptcc-dev/ptcc/lisp/diag"
@@ -19,7 +15,8 @@ func (w *worker) readParams(d *Definition) bool {
 		switch param := &params[i]; {
 		case param.Kind == syntax.Vector || param.Kind == syntax.Map:
 			w.scratch = formatter.AppendPattern(w.scratch[:0], file.Text, param)
-			d.ParamTexts[i] = onOneLine(w.keep(w.scratch))
+			// With a line break in it, a string key could forge a line of the inventory.
+			d.ParamTexts[i] = diag.Escape(w.keep(w.scratch), diag.BreaksLine)
 		case param.Kind != syntax.Symbol:
 			w.errorf(file, param, diag.InvalidSignature, "a parameter must be a name, or a vector or map pattern")
 			return false
@@ -35,24 +32,6 @@ func (w *worker) readParams(d *Definition) bool {
 	}
 	return true
 }
-
-// onOneLine escapes the rarer line breaks too, or a string key could forge a line of the inventory.
-func onOneLine(pattern string) string {
-	if !strings.ContainsFunc(pattern, breaksLine) {
-		return pattern
-	}
-	var line strings.Builder
-	for _, r := range pattern {
-		if breaksLine(r) {
-			fmt.Fprintf(&line, `\u%04x`, r)
-		} else {
-			line.WriteRune(r)
-		}
-	}
-	return line.String()
-}
-
-func breaksLine(r rune) bool { return unicode.IsControl(r) || r == '\u2028' || r == '\u2029' }
 
 // Usage is the call form, such as "(get-user id)".
 func (d *Definition) Usage() string {

@@ -62,7 +62,7 @@ func (r Report) summary() string {
 	for group, changes := range r.groups() {
 		counts = append(counts, fmt.Sprintf("%d %s", len(changes), group))
 	}
-	return terminal.Count(len(r.Changes), "change") + ": " + strings.Join(counts, ", ")
+	return diag.Count(len(r.Changes), "change") + ": " + strings.Join(counts, ", ")
 }
 
 // sentence words a change, passing each of the author's texts through quote.

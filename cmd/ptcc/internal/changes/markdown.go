@@ -7,6 +7,7 @@ import (
 	"github.com/ptcc-dev/ptcc/cmd/ptcc/internal/markdown"
 	"github.com/ptcc-dev/ptcc/cmd/ptcc/internal/terminal"
 	"github.com/ptcc-dev/ptcc/compiler/diff"
+	"github.com/ptcc-dev/ptcc/lisp/diag"
 )
 
 // groupRoom is the bytes that one group may fill, so that all five fit GitHub's 65,536 for a comment.
@@ -50,7 +51,7 @@ func patchBlock(patch string) string {
 	patch, note := terminal.Safe(patch), ""
 	if len(patch) > groupRoom {
 		shown := patch[:strings.LastIndexByte(patch[:groupRoom], '\n')+1]
-		note = fmt.Sprintf("\nAnd %s; `ptcc diff` shows them all.\n", terminal.Count(strings.Count(patch[len(shown):], "\n"), "more line"))
+		note = fmt.Sprintf("\nAnd %s; `ptcc diff` shows them all.\n", diag.Count(strings.Count(patch[len(shown):], "\n"), "more line"))
 		patch = shown
 	}
 	return markdown.Block("diff", patch) + note

@@ -2,7 +2,6 @@ package host
 
 import (
 	"bufio"
-	"bytes"
 	"encoding/json"
 	"unicode/utf8"
 
@@ -10,6 +9,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/ptcc-dev/ptcc/cmd/ptcc/internal/frame"
+	"github.com/ptcc-dev/ptcc/cmd/ptcc/internal/report"
 	"github.com/ptcc-dev/ptcc/cmd/ptcc/internal/terminal"
 	"github.com/ptcc-dev/ptcc/lisp"
 	"github.com/ptcc-dev/ptcc/lisp/value"
@@ -96,14 +96,8 @@ func (w jsonWriter) raw(text string) {
 }
 
 func (w jsonWriter) member(before string, x any) {
-	var text bytes.Buffer
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(x); err != nil {
-		panic(err)
-	}
 	w.raw(before)
-	inPieces(bytes.TrimSpace(text.Bytes()), w.raw)
+	inPieces(report.EncodeJSON(x), w.raw)
 }
 
 // inPieces passes on a long text in parts that end between characters.

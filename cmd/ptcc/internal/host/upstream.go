@@ -23,14 +23,14 @@ const maxConfigBytes = 4 << 20
 func StartFlags(required bool) []cli.Flag {
 	return []cli.Flag{
 		&cli.StringFlag{Name: "mcp-config", Usage: "use the tools of the MCP servers in `FILE`, an mcpServers file", Required: required},
-		&cli.StringFlag{Name: "start-timeout", Usage: "give an MCP server `DURATION` to start", DefaultText: "10s"},
+		&cli.StringFlag{Name: "start-timeout", Usage: "give an MCP server `DURATION` to start", DefaultText: upstream.DefaultStartTimeout.String()},
 	}
 }
 
 func upstreamFlags() []cli.Flag {
 	return append(StartFlags(false),
-		&cli.StringFlag{Name: "tool-timeout", Usage: "give an MCP server `DURATION` to answer a call", DefaultText: "5s"},
-		&cli.StringFlag{Name: "max-response-bytes", Usage: "fail a call whose response is larger than `SIZE`", DefaultText: "2MiB"},
+		&cli.StringFlag{Name: "tool-timeout", Usage: "give an MCP server `DURATION` to answer a call", DefaultText: upstream.DefaultCallTimeout.String()},
+		&cli.StringFlag{Name: "max-response-bytes", Usage: "fail a call whose response is larger than `SIZE`", DefaultText: SizeText(upstream.DefaultResponseBytes)},
 	)
 }
 

@@ -1,4 +1,5 @@
-// Package markdown quotes users' text so that it can be no markup, link or mention.
+// Package markdown quotes text so that it can be no markup. Users' text goes in Code or
+// Block, where it can be no link or mention either.
 package markdown
 
 import (
@@ -21,6 +22,20 @@ func Code(text string) string {
 func Block(language, text string) string {
 	fence := fenceFor(text, 3)
 	return fence + language + "\n" + strings.TrimSuffix(terminal.Safe(text), "\n") + "\n" + fence + "\n"
+}
+
+// Prose escapes what the language's own docs have that would be taken for markup.
+func Prose(text string) string {
+	return strings.NewReplacer(`\`, `\\`, "*", `\*`, "<", `\<`, "`", "\\`", "](", `]\(`, "$", `\$`, " _", ` \_`).Replace(text)
+}
+
+// Row returns a line of a table, whose cells are quoted already.
+func Row(cells ...string) string {
+	row := ""
+	for _, cell := range cells {
+		row += "| " + strings.ReplaceAll(cell, "|", `\|`) + " "
+	}
+	return row + "|\n"
 }
 
 // fenceFor returns a run of backticks that is longer than any in text.

@@ -89,11 +89,11 @@ func Compile(c *cli.Context, paths []string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	return CompileSources(c, sources)
+	return compileSources(c, sources)
 }
 
-// CompileSources is Compile for sources that have been read.
-func CompileSources(c *cli.Context, sources []compiler.Source) ([]byte, error) {
+// compileSources is Compile for sources that have been read.
+func compileSources(c *cli.Context, sources []compiler.Source) ([]byte, error) {
 	options, err := Options(c)
 	if err != nil {
 		return nil, err
@@ -123,9 +123,9 @@ func ballast(sources []compiler.Source) []byte {
 	return make([]byte, size*bytesPerSourceByte)
 }
 
-// Load returns the bytes of a PRELUDE argument: an artifact, not yet checked, or what
-// its sources compile to. Pass the error of whatever checks them to Refused.
-func Load(c *cli.Context, path string) ([]byte, error) {
+// artifactOf returns the bytes of a PRELUDE argument: an artifact, not yet checked, or what
+// its sources compile to.
+func artifactOf(c *cli.Context, path string) ([]byte, error) {
 	if info, err := os.Stat(path); err == nil && info.IsDir() && path != files.Stdin {
 		return Compile(c, []string{path})
 	}
@@ -133,7 +133,7 @@ func Load(c *cli.Context, path string) ([]byte, error) {
 	if err != nil || artifact.Is(data) || filepath.Ext(path) == Extension {
 		return data, err
 	}
-	return CompileSources(c, []compiler.Source{{Name: files.Name(path), Data: data}})
+	return compileSources(c, []compiler.Source{{Name: files.Name(path), Data: data}})
 }
 
 // Refused words the verdict on an artifact that does not open or load. It passes nil on.
@@ -144,14 +144,15 @@ func Refused(path string, cause error) error {
 	return frame.Failed(fmt.Errorf("%s: %w", files.Name(path), cause))
 }
 
-// Open checks the hash of a PRELUDE argument, and decodes nothing yet.
-func Open(c *cli.Context, path string) (*artifact.File, error) {
-	data, err := Load(c, path)
+// Read passes the artifact of a PRELUDE argument to read, which is artifact.Open,
+// artifact.Decode or lisp.Load, as far as the command needs it checked.
+func Read[T any](c *cli.Context, path string, read func([]byte) (*T, error)) (*T, error) {
+	data, err := artifactOf(c, path)
 	if err != nil {
 		return nil, err
 	}
-	file, err := artifact.Open(data)
-	return file, Refused(path, err)
+	content, err := read(data)
+	return content, Refused(path, err)
 }
 
 // SuggestRef is frame.Suggest for a ref, which may also have lost its namespace or have the wrong one.

@@ -21,7 +21,7 @@ func Language() string {
 	var page strings.Builder
 	page.WriteString(languageIntro + "\n## Special forms\n\n| Form | Does |\n|---|---|\n")
 	for _, form := range language.Library(nil).AllForms() {
-		writeRow(&page, markdown.Code(form.Usage), prose(form.Doc))
+		page.WriteString(markdown.Row(markdown.Code(form.Usage), markdown.Prose(form.Doc)))
 	}
 	family := ""
 	for b := range discovery.Builtins() {
@@ -30,7 +30,7 @@ func Language() string {
 			fmt.Fprintf(&page, "\n## %s\n\n| Call | Does | Also in |\n|---|---|---|\n", family)
 		}
 		namespaces := slices.DeleteFunc(b.Namespaces(), func(name string) bool { return strings.HasPrefix(b.Name, name+"/") })
-		writeRow(&page, markdown.Code(b.Usage), prose(b.Doc), strings.ReplaceAll(strings.Join(namespaces, ", "), "clojure.", ""))
+		page.WriteString(markdown.Row(markdown.Code(b.Usage), markdown.Prose(b.Doc), strings.ReplaceAll(strings.Join(namespaces, ", "), "clojure.", "")))
 	}
 	page.WriteString("\n## Left out\n\nThese names of Clojure are refused, with a hint that says what to write.\n")
 	reason := ""
@@ -39,19 +39,7 @@ func Language() string {
 			reason = absence.Reason
 			fmt.Fprintf(&page, "\n### %s\n\n| Names | Instead |\n|---|---|\n", reason)
 		}
-		writeRow(&page, codeList(strings.Fields(absence.Names)), prose(absence.Instead))
+		page.WriteString(markdown.Row(codeList(strings.Fields(absence.Names)), markdown.Prose(absence.Instead)))
 	}
 	return page.String()
-}
-
-func writeRow(page *strings.Builder, cells ...string) {
-	for _, cell := range cells {
-		page.WriteString("| " + strings.ReplaceAll(cell, "|", `\|`) + " ")
-	}
-	page.WriteString("|\n")
-}
-
-// prose escapes what our own docs have that Markdown would take for markup.
-func prose(text string) string {
-	return strings.NewReplacer(`\`, `\\`, "*", `\*`, "<", `\<`, "`", "\\`", "](", `]\(`, "$", `\$`, " _", ` \_`).Replace(text)
 }

@@ -84,7 +84,7 @@ func tally(findings []Finding) string {
 	var parts []string
 	for _, severity := range []diag.Severity{diag.SeverityError, diag.SeverityWarning} {
 		if counts[severity] > 0 {
-			parts = append(parts, terminal.Count(counts[severity], string(severity)))
+			parts = append(parts, diag.Count(counts[severity], string(severity)))
 		}
 	}
 	return strings.Join(parts, " and ")
@@ -100,15 +100,20 @@ type jsonFinding struct {
 	Hint     string        `json:"hint"`
 }
 
-// JSONLine prints one object on one line. The value must have a JSON form.
+// JSONLine prints one object on one line.
 func JSONLine(out *terminal.Stream, object any) {
-	var line strings.Builder
-	encoder := json.NewEncoder(&line)
+	out.Println(terminal.Safe(EncodeJSON(object))) // its escapes are JSON's own
+}
+
+// EncodeJSON returns the JSON of a value that must have one, with <, > and & as they are.
+func EncodeJSON(x any) string {
+	var text strings.Builder
+	encoder := json.NewEncoder(&text)
 	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(object); err != nil {
+	if err := encoder.Encode(x); err != nil {
 		panic(err)
 	}
-	out.Print(terminal.Safe(line.String())) // its escapes are JSON's own
+	return strings.TrimSuffix(text.String(), "\n")
 }
 
 // Annotation words a finding as a workflow command of GitHub Actions.

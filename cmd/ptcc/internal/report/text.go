@@ -3,10 +3,9 @@ package report
 import (
 	"fmt"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
-	"golang.org/x/text/width"
+	"github.com/mattn/go-runewidth"
 
 	"github.com/ptcc-dev/ptcc/cmd/ptcc/internal/terminal"
 	"github.com/ptcc-dev/ptcc/lisp/diag"
@@ -109,17 +108,5 @@ func runeStart(text string, offset int) int {
 
 func printable(text string) string { return terminal.SafeLine(strings.ReplaceAll(text, "\t", "  ")) }
 
-// columns is how many cells of a terminal the text fills.
-func columns(text string) int {
-	cells := 0
-	for _, r := range text {
-		switch kind := width.LookupRune(r).Kind(); {
-		case unicode.In(r, unicode.Mn, unicode.Me, unicode.Cf):
-		case kind == width.EastAsianWide || kind == width.EastAsianFullwidth:
-			cells += 2
-		default:
-			cells++
-		}
-	}
-	return cells
-}
+// columns is how many cells of a terminal the text fills, whatever the locale.
+func columns(text string) int { return new(runewidth.Condition).StringWidth(text) }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/ptcc-dev/ptcc/cmd/ptcc/internal/terminal"
 	"github.com/ptcc-dev/ptcc/lisp"
+	"github.com/ptcc-dev/ptcc/lisp/diag"
 )
 
 // views names what lisp_session_inspect can show; the first is the default.
@@ -59,7 +60,7 @@ func (s *Server) inspectSession(ctx context.Context, request *mcp.CallToolReques
 }
 
 func (s *session) memoryText() string {
-	lines := []string{fmt.Sprintf(";; %s, %s", terminal.Count(len(s.storedKeys), "binding"), terminal.Size(s.storedBytes))}
+	lines := []string{fmt.Sprintf(";; %s, %s", diag.Count(len(s.storedKeys), "binding"), terminal.Size(s.storedBytes))}
 	for _, binding := range s.lisp.Bindings() {
 		lines = append(lines, binding.Name+" = "+binding.Preview)
 	}
@@ -75,7 +76,7 @@ func (s *session) ledgerText() string {
 func lookupText(form string, counts map[string]int) string {
 	var lines []string
 	for _, ref := range slices.Sorted(maps.Keys(counts)) {
-		lines = append(lines, fmt.Sprintf(";; (%s %s): %s", form, terminal.SafeLine(ref), terminal.Count(counts[ref], "call")))
+		lines = append(lines, fmt.Sprintf(";; (%s %s): %s", form, terminal.SafeLine(ref), diag.Count(counts[ref], "call")))
 	}
 	return joinLines(lines...)
 }

@@ -4,7 +4,8 @@ import (
 	"fmt"
 	"strings"
 	"text/tabwriter"
-	"unicode"
+
+	"github.com/ptcc-dev/ptcc/lisp/diag"
 )
 
 // Safe spells as \uXXXX each character that could steer a terminal or reorder what it
@@ -17,32 +18,11 @@ func Safe(text string) string {
 func SafeLine(text string) string { return escape(text, steers) }
 
 func steers(r rune) bool {
-	return unicode.IsControl(r) || r == '\u2028' || r == '\u2029' ||
-		r >= '\u202a' && r <= '\u202e' || r >= '\u2066' && r <= '\u2069'
+	return diag.BreaksLine(r) || r >= '\u202a' && r <= '\u202e' || r >= '\u2066' && r <= '\u2069'
 }
 
 func escape(text string, needsEscape func(rune) bool) string {
-	text = strings.ToValidUTF8(text, "\ufffd")
-	if !strings.ContainsFunc(text, needsEscape) {
-		return text
-	}
-	var safe strings.Builder
-	for _, r := range text {
-		if needsEscape(r) {
-			fmt.Fprintf(&safe, `\u%04x`, r)
-		} else {
-			safe.WriteRune(r)
-		}
-	}
-	return safe.String()
-}
-
-// Count words a number of things whose plural ends in "s": "1 error", "2 errors".
-func Count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
+	return diag.Escape(strings.ToValidUTF8(text, "\ufffd"), needsEscape)
 }
 
 // Size words a number of bytes: "812 B", "35.1 KiB", "64 MiB".

@@ -15,12 +15,12 @@ import (
 	"github.com/ptcc-dev/ptcc/cmd/ptcc/internal/files"
 	"github.com/ptcc-dev/ptcc/cmd/ptcc/internal/fixtures"
 	"github.com/ptcc-dev/ptcc/cmd/ptcc/internal/frame"
-	"github.com/ptcc-dev/ptcc/cmd/ptcc/internal/host"
 	"github.com/ptcc-dev/ptcc/cmd/ptcc/internal/prelude"
 	"github.com/ptcc-dev/ptcc/cmd/ptcc/internal/report"
 	"github.com/ptcc-dev/ptcc/cmd/ptcc/internal/terminal"
 	"github.com/ptcc-dev/ptcc/compiler"
 	"github.com/ptcc-dev/ptcc/lisp"
+	"github.com/ptcc-dev/ptcc/lisp/diag"
 )
 
 const (
@@ -53,7 +53,7 @@ func (r *Round) Run() error {
 		return err
 	}
 	if r.Context.IsSet("prelude") {
-		if r.given, err = host.LoadPrelude(r.Context, r.Context.String("prelude")); err != nil {
+		if r.given, err = prelude.Read(r.Context, r.Context.String("prelude"), lisp.Load); err != nil {
 			return err
 		}
 	}
@@ -206,6 +206,6 @@ func (r *Round) Summarize() (passed bool) {
 	if s.Failed > 0 {
 		verdict = stdout.Paint(terminal.Red, fmt.Sprintf("%d failed", s.Failed))
 	}
-	stdout.Printf("%s, %s: %s\n", terminal.Count(s.Tests, "test"), terminal.Count(s.Assertions, "assertion"), verdict)
+	stdout.Printf("%s, %s: %s\n", diag.Count(s.Tests, "test"), diag.Count(s.Assertions, "assertion"), verdict)
 	return s.Failed == 0
 }

@@ -19,10 +19,9 @@ import (
 const (
 	// topLevel names the outcome of all that a file does outside its tests.
 	topLevel = "(top level)"
-	// maxReports is the room for assertions, which reach the runner as tool calls.
+	// maxReports is the room for assertions, which reach the runner as tool calls. So the
+	// runner, and not the session, keeps the limit on real ones.
 	maxReports = 200_000
-	// defaultToolCalls is a session's own limit, which here the runner has to keep.
-	defaultToolCalls = 1000
 	// maxAttempts bounds the errors that one test may expect.
 	maxAttempts = 1000
 )
@@ -94,7 +93,7 @@ func (r *runner) call(ctx context.Context, name string, args map[string]any) (an
 	t.mutex.Lock()
 	defer t.mutex.Unlock()
 	t.calls = append(t.calls, map[string]any{"name": name, "args": args})
-	switch limit := cmp.Or(r.config.Limits.ToolCalls, defaultToolCalls); {
+	switch limit := cmp.Or(r.config.Limits.ToolCalls, lisp.DefaultLimits().ToolCalls); {
 	case t.spoilt != nil:
 	case len(t.calls) > limit:
 		t.spoilt = diag.Errorf(diag.ToolLimitExceeded, "it made more than %d tool calls", limit)

@@ -211,7 +211,7 @@ func (s *suite) thrown(n *syntax.Node) {
 	}
 	code := "nil"
 	if n.Items[1].Kind == syntax.Keyword {
-		code = value.String(strings.ReplaceAll(n.Items[1].Text, "-", "_")).String()
+		code = value.String(string(diag.CodeOf(n.Items[1].Text))).String()
 	}
 	s.write(n, "(ptcc-test-thrown %s", code)
 	if s.expandAll(n.Items[2:body]); body == 2 {
