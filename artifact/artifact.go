@@ -24,7 +24,7 @@ const (
 	// Version is the format version that Encode writes, and the latest that can be read.
 	Version = 1
 	// MaxSize is the size in bytes of the largest artifact that is written or read.
-	MaxSize = 256 << 20
+	MaxSize = 128 << 20
 	// maxListItems bounds the params, requires and tool refs of all exports
 	// together, which take more room in memory than in the file.
 	maxListItems = 1 << 24

@@ -166,7 +166,7 @@ func TestFaultsAreNamed(t *testing.T) {
 		{marshal(t, object{"format": "other"}), artifact.ErrNotArtifact, "format name"},
 		{marshal(t, object{"format": artifact.Format, "version": 2, "new": 1}), artifact.ErrVersion, "version 2"},
 		{[]byte("\x83\xa6format\xacptc-artifact\xa7version\x02\xa4body\x80"), artifact.ErrVersion, "version 2"},
-		{make([]byte, artifact.MaxSize+1), artifact.ErrTooLarge, "256 MiB"},
+		{make([]byte, artifact.MaxSize+1), artifact.ErrTooLarge, "128 MiB"},
 		{append(slices.Clone(whole), "\r\n"...), artifact.ErrDamaged, "2 bytes follow"},
 		{append(slices.Clone(whole[:len(whole)-1]), 0), artifact.ErrDamaged, "hash does not match"},
 		{without("code"), artifact.ErrDamaged, `lacks the key "code"`},

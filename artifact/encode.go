@@ -2,6 +2,7 @@ package artifact
 
 import (
 	"bytes"
+	"io"
 
 	"github.com/vmihailenco/msgpack/v5"
 	"github.com/zeebo/blake3"
@@ -17,20 +18,29 @@ func Encode(a *Artifact) ([]byte, error) {
 	if err := checkListItems(items); err != nil {
 		return nil, err
 	}
+	if size > MaxSize {
+		// The estimate is generous. Count before refusing, and before taking the memory.
+		var exact counter
+		newWriter(&exact).body(a)
+		if size = int(exact); size > MaxSize {
+			return nil, checkSize(size)
+		}
+	}
 	// The body is written first, after a gap that the envelope then fills, so that it is never copied.
-	body := newWriter(make([]byte, envelopeRoom, min(size, MaxSize)+envelopeRoom))
-	body.body(a)
+	body := bytes.NewBuffer(make([]byte, envelopeRoom, size+envelopeRoom))
+	newWriter(body).body(a)
 	file := body.Bytes()
 	a.Hash = blake3.Sum256(file[envelopeRoom:])
 
-	envelope := newWriter(make([]byte, 0, envelopeRoom))
+	head := bytes.NewBuffer(make([]byte, 0, envelopeRoom))
+	envelope := newWriter(head)
 	envelope.mapOf(len(envelopeKeys))
 	envelope.key("format").text(Format)
 	envelope.key("version").number(Version)
-	envelope.key("hash").binaryOf(len(a.Hash)).Write(a.Hash[:])
+	envelope.key("hash").binary(string(a.Hash[:]))
 	envelope.key("body").binaryOf(len(file) - envelopeRoom)
-	file = file[envelopeRoom-envelope.Len():]
-	copy(file, envelope.Bytes())
+	file = file[envelopeRoom-head.Len():]
+	copy(file, head.Bytes())
 	if err := checkSize(len(file)); err != nil {
 		return nil, err
 	}
@@ -75,13 +85,18 @@ func (a *Artifact) measure() (size, items int) {
 
 // A writer drops the encoder's errors, since writing to memory has none.
 type writer struct {
-	*bytes.Buffer
+	out     io.Writer
 	encoder *msgpack.Encoder
 }
 
-func newWriter(room []byte) writer {
-	buffer := bytes.NewBuffer(room)
-	return writer{buffer, msgpack.NewEncoder(buffer)}
+func newWriter(out io.Writer) writer { return writer{out, msgpack.NewEncoder(out)} }
+
+// A counter is a writer that keeps only the length.
+type counter int
+
+func (c *counter) Write(data []byte) (int, error) {
+	*c += counter(len(data))
+	return len(data), nil
 }
 
 func (w writer) mapOf(n int)   { _ = w.encoder.EncodeMapLen(n) }
@@ -89,9 +104,11 @@ func (w writer) arrayOf(n int) { _ = w.encoder.EncodeArrayLen(n) }
 func (w writer) number(n int)  { _ = w.encoder.EncodeInt(int64(n)) }
 func (w writer) text(s string) { _ = w.encoder.EncodeString(s) }
 
-func (w writer) binaryOf(n int) *bytes.Buffer {
-	_ = w.encoder.EncodeBytesLen(n)
-	return w.Buffer
+func (w writer) binaryOf(n int) { _ = w.encoder.EncodeBytesLen(n) }
+
+func (w writer) binary(data string) {
+	w.binaryOf(len(data))
+	_, _ = io.WriteString(w.out, data)
 }
 
 func (w writer) key(name string) writer {
@@ -134,7 +151,7 @@ func (w writer) body(a *Artifact) {
 		w.key(s.Ref).text(s.Text)
 	}
 	w.key("inventory").optional(a.Inventory)
-	w.key("code").binaryOf(len(a.Code)).WriteString(a.Code)
+	w.key("code").binary(a.Code)
 }
 
 func (w writer) export(e *Export) {

@@ -43,7 +43,7 @@ func Compile(sources []Source, options Options) ([]byte, error) {
 	if len(sources) == 0 {
 		return nil, errors.New("there are no sources to compile")
 	}
-	prelude := model.BuildLean(sources, options.Catalog)
+	prelude := model.Build(sources, options.Catalog)
 	if len(prelude.Errors) > 0 {
 		return nil, Errors(model.Diagnostics(prelude.Errors))
 	}

@@ -184,7 +184,7 @@ func TestLimits(t *testing.T) {
 	found := errorsOf(t, nil, "(ns a)"+strings.Repeat(" 1", 600_000))
 	assert.Len(t, found, 10_001)
 	assert.Contains(t, found[10_000].Message, "not all are shown")
-	assert.ErrorContains(t, errorsOf(t, nil, "(ns a) (def k ["+strings.Repeat("[1 2 3]", 500_000)+"])"), "2000000 parts")
+	assert.ErrorContains(t, errorsOf(t, nil, "(ns a) (def k ["+strings.Repeat("[1 2 3]", 130_000)+"])"), "500000 parts")
 }
 
 func TestLargeGraphs(t *testing.T) {

@@ -14,5 +14,6 @@ import (
 
 func main() {
 	tether.Guard()
+	frame.FitMemory()
 	os.Exit(frame.Run(commands(), os.Args[1:]))
 }

@@ -19,7 +19,7 @@ func (c *checker) checkReachability() {
 	}
 	for _, d := range c.Definitions {
 		if !d.Indexed {
-			c.warn(d, d.Name, unreachablePrivate, "no export reaches the private %s", d.Ref).
+			c.warn(d, d.At, unreachablePrivate, "no export reaches the private %s", d.Ref).
 				Hint = "remove it, or call it from an export; it is left out of the artifact"
 		}
 	}
@@ -62,10 +62,10 @@ func (c *checker) checkEffects() {
 		switch {
 		case d.Broken:
 		case d.Meta.Effect == artifact.Read && writers[i] != nil:
-			c.warn(d, d.Meta.Get("effect"), readOverWrite, "%s declares :read, but %s", d.Ref, whyWrites(d, writers[i])).
+			c.warn(d, d.Meta.EffectAt, readOverWrite, "%s declares :read, but %s", d.Ref, whyWrites(d, writers[i])).
 				Hint = "declare {:effect :write}, which is what a model is shown, or take the write out"
 		case !d.Private && d.Effect == artifact.Unknown && toolUsers[i] != nil:
-			c.warn(d, d.Name, undeclaredEffect, "%s reaches %s%s, and declares no effect", d.Ref, c.toolOf(toolUsers[i]), through(d, toolUsers[i])).
+			c.warn(d, d.At, undeclaredEffect, "%s reaches %s%s, and declares no effect", d.Ref, c.toolOf(toolUsers[i]), through(d, toolUsers[i])).
 				Hint = "add {:effect :read} or {:effect :write} after the docstring, so that a model can tell whether a call is safe"
 		}
 	}
@@ -113,7 +113,7 @@ func (c *checker) checkDynamicCalls() {
 			continue
 		}
 		for _, pos := range d.Facts.Dynamic {
-			c.warn(d, &syntax.Node{Pos: pos}, dynamicToolCall, "this tool/call's target is not literal, so it is missing from what %s requires", exports[i].Ref).
+			c.warn(d, model.SpanOf(&syntax.Node{Pos: pos}), dynamicToolCall, "this tool/call's target is not literal, so it is missing from what %s requires", exports[i].Ref).
 				Hintf(`write :server and :tool as literals, or list the targets on %s: {:requires ["upstream:SERVER/TOOL"]}`, exports[i].Symbol)
 		}
 	}

@@ -17,7 +17,6 @@ import (
 	"github.com/ptcc-dev/ptcc/compiler"
 	"github.com/ptcc-dev/ptcc/compiler/internal/model"
 	"github.com/ptcc-dev/ptcc/lisp/diag"
-	"github.com/ptcc-dev/ptcc/lisp/syntax"
 )
 
 // The codes of the lints, which docs/lints.md explains.
@@ -56,8 +55,9 @@ func Check(sources []compiler.Source, options compiler.Options) []compiler.Diagn
 	for _, d := range c.Definitions {
 		c.checkAllow(d.Namespace, &d.Meta)
 		if !d.Broken {
-			c.checkDoc(d)
-			c.checkContract(d)
+			params, body := c.Split(d)
+			c.checkContract(d, params)
+			c.checkDoc(d, body)
 			c.checkLength(d)
 		}
 	}
@@ -72,16 +72,22 @@ type checker struct {
 
 // warn records a finding that marks a form of d, unless d allows it. It returns the
 // finding, so that it can be given its fix.
-func (c *checker) warn(d *model.Definition, at *syntax.Node, code diag.Code, format string, args ...any) *diag.Diagnostic {
-	finding := warning(at, code, fmt.Sprintf(format, args...))
-	if !d.Allows(code) {
-		c.warnings = append(c.warnings, model.Finding{File: d.Namespace.File, Diagnostic: finding})
+func (c *checker) warn(d *model.Definition, at model.Span, code diag.Code, format string, args ...any) *diag.Diagnostic {
+	if d.Allows(code) {
+		return new(diag.Diagnostic)
 	}
-	return finding
+	return c.record(d.Namespace.File, at, code, fmt.Sprintf(format, args...))
 }
 
-func warning(at *syntax.Node, code diag.Code, message string) *diag.Diagnostic {
-	return &diag.Diagnostic{Severity: diag.SeverityWarning, Code: code, Pos: at.Pos, Length: at.End - at.Start, Message: message}
+func (c *checker) record(file *model.File, at model.Span, code diag.Code, message string) *diag.Diagnostic {
+	if len(c.warnings) == model.MaxFindings {
+		message += fmt.Sprintf("; there are more than %d warnings, and not all are shown", model.MaxFindings)
+	}
+	finding := at.Mark(&diag.Diagnostic{Severity: diag.SeverityWarning, Code: code, Message: message})
+	if len(c.warnings) <= model.MaxFindings {
+		c.warnings = append(c.warnings, model.Finding{File: file, Diagnostic: finding})
+	}
+	return finding
 }
 
 // checkAllow finds a code that silences nothing because it is misspelt.
@@ -89,20 +95,21 @@ func (c *checker) checkAllow(ns *model.Namespace, meta *model.Metadata) {
 	if meta.Allows(unknownAllow) || ns.Meta.Allows(unknownAllow) {
 		return
 	}
-	for _, item := range meta.Items("allow") {
-		if item.Kind != syntax.Keyword || slices.Contains(allowable[:], diag.CodeOf(item.Text)) {
+	for _, item := range meta.Allowed {
+		if slices.Contains(allowable[:], item.Code) || len(c.warnings) > model.MaxFindings {
 			continue
 		}
 		var known []string
 		for _, code := range allowable {
-			known = append(known, ":"+strings.ReplaceAll(string(code), "_", "-"))
+			known = append(known, keyword(code))
 		}
-		finding := warning(&item, unknownAllow, ":"+item.Text+" is not a finding that :allow can accept")
-		if finding.Hint = diag.DidYouMean(diag.Near(":"+item.Text, slices.Values(known))); finding.Hint == "" {
+		finding := c.record(ns.File, item.At, unknownAllow, keyword(item.Code)+" is not a finding that :allow can accept")
+		if finding.Hint = diag.DidYouMean(diag.Near(keyword(item.Code), slices.Values(known))); finding.Hint == "" {
 			finding.Hint = "remove it; the codes are " + strings.Join(known, " ")
 		}
-		c.warnings = append(c.warnings, model.Finding{File: ns.File, Diagnostic: finding})
 	}
 }
+
+func keyword(code diag.Code) string { return ":" + strings.ReplaceAll(string(code), "_", "-") }
 
 func underscored(name string) string { return strings.ReplaceAll(name, "-", "_") }

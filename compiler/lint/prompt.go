@@ -20,7 +20,7 @@ func (c *checker) checkInventory(ns *model.Namespace) {
 		}
 	}
 	for _, d := range prompted[min(len(prompted), ns.InventoryCap):] {
-		c.warn(d, d.Name, hiddenExport, "%s is :prompt, but the inventory lists only the first %d of %d by name", d.Ref, ns.InventoryCap, len(prompted)).
+		c.warn(d, d.At, hiddenExport, "%s is :prompt, but the inventory lists only the first %d of %d by name", d.Ref, ns.InventoryCap, len(prompted)).
 			Hintf("give the namespace {:inventory-cap %d}, or the lesser exports {:visibility :discoverable}", len(prompted))
 	}
 }
@@ -31,21 +31,21 @@ func (c *checker) checkLength(d *model.Definition) {
 		return
 	}
 	if length := utf8.RuneCountInString(d.Entry); length > limit {
-		c.warn(d, d.Name, longSource, "the source of %s has %d characters, and a print is cut at %d", d.Ref, length, limit).
+		c.warn(d, d.At, longSource, "the source of %s has %d characters, and a print is cut at %d", d.Ref, length, limit).
 			Hint = "move parts into private helpers, which a model can read one by one"
 	}
 }
 
-func (c *checker) checkDoc(d *model.Definition) {
+func (c *checker) checkDoc(d *model.Definition, body []syntax.Node) {
 	strayDoc := false
 	// Only the last form of a body gives a value, so a literal before it does nothing.
-	for i := 0; i < len(d.Body)-1; i++ {
-		if form := &d.Body[i]; form.Kind == syntax.String {
+	for i := 0; i < len(body)-1; i++ {
+		if form := &body[i]; form.Kind == syntax.String {
 			strayDoc = true
-			c.warn(d, form, misplacedDoc, "this string stands after the parameters of %s, where it is no docstring", d.Ref).
+			c.warn(d, model.SpanOf(form), misplacedDoc, "this string stands after the parameters of %s, where it is no docstring", d.Ref).
 				Hint = "move it before the parameter vector"
 		} else if form.Kind == syntax.Map {
-			c.warn(d, form, misplacedMetadata, "this map stands after the parameters of %s, where it has no effect", d.Ref).
+			c.warn(d, model.SpanOf(form), misplacedMetadata, "this map stands after the parameters of %s, where it has no effect", d.Ref).
 				Hint = "move metadata before the parameter vector; for :pre and :post, which are not checked, use :signature or assert"
 		} else {
 			break
@@ -56,16 +56,16 @@ func (c *checker) checkDoc(d *model.Definition) {
 	case strings.TrimSpace(d.Doc) != "":
 		c.checkShapes(d)
 	case !strayDoc:
-		c.warn(d, d.Name, missingDoc, "the export %s has no docstring", d.Ref).
+		c.warn(d, d.At, missingDoc, "the export %s has no docstring", d.Ref).
 			Hint = "say what it does in a string after its name; its first paragraph is all that the inventory shows"
 	}
 }
 
-func (c *checker) checkContract(d *model.Definition) {
+func (c *checker) checkContract(d *model.Definition, vector *syntax.Node) {
 	if d.Signature == nil {
 		return
 	}
-	params := d.Params.Items
+	params := vector.Items
 	for i, named := range d.Signature.Params {
 		if i >= d.Arity {
 			i++ // past the &
@@ -73,7 +73,7 @@ func (c *checker) checkContract(d *model.Definition) {
 		if params[i].Kind != syntax.Symbol || sameName(params[i].Text, named.Name) {
 			continue
 		}
-		c.warn(d, &params[i], contractNames, "the contract of %s calls this parameter %s, not %s", d.Ref, named.Name, params[i].Text).
+		c.warn(d, model.SpanOf(&params[i]), contractNames, "the contract of %s calls this parameter %s, not %s", d.Ref, named.Name, params[i].Text).
 			Hint = "use the same names in the same order: a model sees both, and the types are checked by position"
 	}
 }

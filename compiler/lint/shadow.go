@@ -38,7 +38,7 @@ func (c *checker) checkShadows(ns *model.Namespace) {
 		eachRef(&tree.Body, false, func(ref *ir.Node, args int, guarded bool) {
 			if s, ok := shadows[int(ref.Int)]; ok && s.seemsMistaken(user, args, guarded) {
 				delete(shadows, s.Index)
-				c.warn(s.Definition, s.Name, shadowedBuiltin, "%s hides the builtin %s, which line %d seems to mean", s.Ref, s.Symbol, ref.Pos.Line).
+				c.warn(s.Definition, s.At, shadowedBuiltin, "%s hides the builtin %s, which line %d seems to mean", s.Ref, s.Symbol, ref.Pos.Line).
 					Hint = shadowFix(s.Symbol)
 			}
 		})

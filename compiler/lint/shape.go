@@ -70,7 +70,7 @@ func (c *checker) checkShapes(d *model.Definition) {
 			if len(side.keys) > 0 {
 				example = "{:" + strings.Join(side.keys, " :") + "}"
 			}
-			c.warn(d, d.Name, undocumentedShape, "%s %s a map whose shape is in neither its docstring nor its contract", d.Ref, side.verb).
+			c.warn(d, d.At, undocumentedShape, "%s %s a map whose shape is in neither its docstring nor its contract", d.Ref, side.verb).
 				Hintf("name the keys in the docstring, as in %s, or as fields in :signature; otherwise a model spends a turn on its source", example)
 		}
 	}

@@ -11,8 +11,8 @@ const (
 	MaxSource = 64 << 20 // bytes
 	MaxDepth  = 1000     // forms within forms
 
-	maxPending = 2_000_000  // items in the collections that are open at one time
-	maxHeld    = 10_000_000 // nodes held at one time
+	maxPending = 1_000_000 // items in the collections that are open at one time
+	maxHeld    = 2_000_000 // nodes held at one time
 	maxErrors  = 100
 
 	maxNamespace = 200 // bytes that ::name and #:namespace{...} copy into each keyword

@@ -123,7 +123,7 @@ func TestLimits(t *testing.T) {
 		{strings.Repeat("'", 1<<20), "nested more than 1000 deep"},
 		{strings.Repeat(" ", syntax.MaxSource+1), "over the limit of 64 MiB"},
 		{strings.Repeat("9", 10_001), "at most 10000 digits"},
-		{"[" + strings.Repeat("a ", 2_000_001) + "]", "too many forms"},
+		{"[" + strings.Repeat("a ", 1_000_001) + "]", "too many forms"},
 		{strings.Repeat("1x ", 5000), "too many errors"},
 		{strings.Repeat("(defn f []\n", 900), "too many errors"},
 	} {

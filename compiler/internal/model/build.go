@@ -22,21 +22,10 @@ const (
 	largestKept    = 64 << 10 // the most source whose trees stay in cache, and so are best read once
 )
 
-// Build analyses sources and keeps their syntax. The catalog may be nil.
-func Build(sources []Source, catalog *Catalog) *Prelude { return build(sources, catalog, true) }
-
-// BuildLean is Build for a caller that needs no syntax.
-func BuildLean(sources []Source, catalog *Catalog) *Prelude {
-	return build(sources, catalog, false)
-}
-
 // spareParsers hands the memory of one small build's trees on to the next, which saves a tenth of its time.
 var spareParsers = sync.Pool{New: func() any { return new(syntax.Parser) }}
 
 func (b *builder) dropSyntax() {
-	for _, ns := range b.Namespaces {
-		ns.Form, ns.Meta.Form = nil, nil
-	}
 	for _, d := range b.Definitions {
 		d.Syntax, d.Meta.Form = nil, nil
 	}
@@ -47,14 +36,15 @@ func (b *builder) dropSyntax() {
 	}
 }
 
-func build(sources []Source, catalog *Catalog, needsSyntax bool) *Prelude {
+// Build analyses sources. The catalog may be nil.
+func Build(sources []Source, catalog *Catalog) *Prelude {
 	b := &builder{Prelude: Prelude{Catalog: catalog}}
 	size := 0
 	for _, source := range sources {
 		size += len(source.Data)
 	}
 	b.workers = make([]worker, min(runtime.GOMAXPROCS(0), 1+size/bytesPerWorker))
-	lean, total := !needsSyntax && size > largestKept, new(totals)
+	lean, total := size > largestKept, new(totals)
 	for i := range b.workers {
 		w := &b.workers[i]
 		w.lean, w.total, w.scope = lean, total, scope{Prelude: &b.Prelude, hintBudget: hintBudget}
@@ -70,7 +60,7 @@ func build(sources []Source, catalog *Catalog, needsSyntax bool) *Prelude {
 	b.derive()
 	b.evaluateConstants()
 	b.finishEntries()
-	if !needsSyntax && !lean {
+	if !lean {
 		b.dropSyntax()
 	}
 

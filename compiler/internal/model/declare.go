@@ -21,11 +21,8 @@ func (w *worker) declare(file *File, form *syntax.Node) {
 	switch head(form) {
 	case "ns":
 		ns := newNamespace(file)
-		if w.readNamespace(ns, form); w.lean {
-			ns.Meta.Form = nil
-		} else {
-			ns.Form = new(*form)
-		}
+		w.readNamespace(ns, form)
+		ns.Meta.Form = nil
 	case "def", "defn", "defn-":
 		if len(file.namespaces) == 0 {
 			if newNamespace(file); len(file.parser.Diagnostics()) == 0 {
@@ -41,7 +38,7 @@ func (w *worker) declare(file *File, form *syntax.Node) {
 
 func (w *worker) declareDefinition(ns *Namespace, form *syntax.Node) {
 	d, errors := &w.definitions.cut(1)[0], len(w.errors)
-	d.Namespace, d.form = ns, spanOf(form)
+	d.Namespace, d.form = ns, SpanOf(form)
 	if w.lean {
 		w.syntax = Syntax{Form: form}
 		d.Syntax = &w.syntax
@@ -80,7 +77,9 @@ func (w *worker) unsupported(file *File, form *syntax.Node) {
 	case "def-":
 		problem.Hintf("a constant is always public; hide a value in a defn- with no parameters")
 	default:
-		if problem.Hint = diag.DidYouMean(diag.Near(name, slices.Values([]string{"ns", "def", "defn", "defn-"}))); problem.Hint == "" {
+		if form.Kind == syntax.Symbol && (strings.HasPrefix(form.Text, "//") || strings.HasPrefix(form.Text, "/*")) {
+			problem.Hintf("a comment starts with ;")
+		} else if problem.Hint = diag.DidYouMean(diag.Near(name, slices.Values([]string{"ns", "def", "defn", "defn-"}))); problem.Hint == "" {
 			problem.Hintf("move it into a definition")
 		}
 	}
@@ -109,7 +108,7 @@ func (w *worker) readNamespace(ns *Namespace, form *syntax.Node) {
 		w.errorf(ns.File, name, diag.ReservedNamespace, "the namespace %s belongs to the language", name.Text).
 			Hintf("choose another name, such as my-%s", name.Text)
 	default:
-		ns.Name, ns.name = name.Text, spanOf(name)
+		ns.Name, ns.name = name.Text, SpanOf(name)
 	}
 	var rest []syntax.Node
 	ns.Doc, ns.Meta.Form, rest = docAndMetadata(form.Items[2:], 0)
@@ -169,7 +168,7 @@ func (w *worker) readDefinition(d *Definition) {
 		w.errorf(file, d.Name, diag.InvalidSignature, "a definition's name must be a symbol without a slash, of at most %d bytes", maxName)
 		return
 	}
-	d.Symbol, d.name, d.malformed = d.Name.Text, spanOf(d.Name), true
+	d.Symbol, d.At, d.malformed = d.Name.Text, SpanOf(d.Name), true
 	d.Meta.Visibility = d.Namespace.Meta.Visibility
 	if d.Constant {
 		w.readConstant(d)
@@ -217,11 +216,13 @@ func (w *worker) readFunction(d *Definition) {
 func (w *worker) register(ns *Namespace) {
 	ns.bySymbol = make(map[string]*Definition, len(ns.Definitions))
 	for _, d := range ns.Definitions {
-		w.scratch = append(append(append(w.scratch[:0], ns.Name...), '/'), d.Symbol...)
-		d.Ref = w.keep(w.scratch)
+		if d.Ref = d.Symbol; ns.Name != "" {
+			w.scratch = append(append(append(w.scratch[:0], ns.Name...), '/'), d.Symbol...)
+			d.Ref = w.keep(w.scratch)
+		}
 		if first := ns.bySymbol[d.Symbol]; first != nil {
-			w.blame(d, diag.DuplicateRef, "%s is defined twice", strings.TrimPrefix(d.Ref, "/")).
-				Hintf("the first definition is on line %d", first.name.pos.Line)
+			w.blame(d, diag.DuplicateRef, "%s is defined twice", d.Ref).
+				Hintf("the first definition is on line %d", first.At.pos.Line)
 			continue
 		}
 		ns.bySymbol[d.Symbol] = d

@@ -11,7 +11,7 @@ import (
 	"github.com/ptcc-dev/ptcc/lisp/syntax"
 )
 
-const maxIndexBytes = artifact.MaxSize / 2
+const maxIndexBytes = artifact.MaxSize / 4 * 3
 
 // heldBack are errors that count only if their definition turns out to be indexed.
 type heldBack struct {

@@ -14,35 +14,23 @@ import (
 
 // Metadata is what the map of a namespace or a definition says.
 type Metadata struct {
-	Form       *syntax.Node        // the map; nil if there is none, and after BuildLean
+	Form       *syntax.Node        // the map; nil if there is none, and after Build
 	Visibility artifact.Visibility // for a definition, inherited if it declares none
 	Effect     artifact.Effect     // as declared, or empty
-
-	allowed []diag.Code
+	EffectAt   Span
+	Allowed    []Allowance
 }
 
-// Get returns the value written for a key, or nil.
-func (m *Metadata) Get(key string) *syntax.Node {
-	if m.Form != nil {
-		for i := 0; i+1 < len(m.Form.Items); i += 2 {
-			if k := &m.Form.Items[i]; k.Kind == syntax.Keyword && k.Text == key {
-				return &m.Form.Items[i+1]
-			}
-		}
-	}
-	return nil
-}
-
-// Items returns the elements of the collection written for a key, such as "requires" or "allow".
-func (m *Metadata) Items(key string) []syntax.Node {
-	if value := m.Get(key); value != nil {
-		return value.Items
-	}
-	return nil
+// An Allowance is an item of :allow.
+type Allowance struct {
+	Code diag.Code // with _ between its words
+	At   Span
 }
 
 // Allows reports whether :allow lists a code, with - or _ between its words.
-func (m *Metadata) Allows(code diag.Code) bool { return slices.Contains(m.allowed, code) }
+func (m *Metadata) Allows(code diag.Code) bool {
+	return slices.ContainsFunc(m.Allowed, func(a Allowance) bool { return a.Code == code })
+}
 
 // Allows reports whether the :allow of the definition or of its namespace lists a code.
 func (d *Definition) Allows(code diag.Code) bool {
@@ -133,6 +121,7 @@ func (r *reporter) readValue(ns *Namespace, d *Definition, meta *Metadata, key s
 	case "visibility":
 		meta.Visibility = artifact.Visibility(r.readChoice(file, key, value, diag.InvalidVisibility, "prompt", "discoverable"))
 	case "effect":
+		meta.EffectAt = SpanOf(value)
 		meta.Effect = artifact.Effect(r.readChoice(file, key, value, diag.InvalidMetadata, "read", "write", "unknown"))
 	case "signature", "type":
 		r.readContract(d, key, value)
@@ -157,7 +146,9 @@ func (r *reporter) readValue(ns *Namespace, d *Definition, meta *Metadata, key s
 				Hintf("write it as in [:secret-literal]")
 		}
 		for _, code := range value.Items {
-			meta.allowed = append(meta.allowed, diag.CodeOf(code.Text))
+			if code.Kind == syntax.Keyword {
+				meta.Allowed = append(meta.Allowed, Allowance{diag.CodeOf(code.Text), SpanOf(&code)})
+			}
 		}
 	}
 }

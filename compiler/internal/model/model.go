@@ -44,6 +44,7 @@ type Prelude struct {
 
 	namespaces map[string]*Namespace
 	lost       map[string]bool // names that unreadable forms may define
+	rereader   worker          // serves Split and IR
 }
 
 // A File is one decoded source.
@@ -61,13 +62,12 @@ type File struct {
 type Namespace struct {
 	Name, Doc    string
 	File         *File
-	Form         *syntax.Node // nil after BuildLean
 	Meta         Metadata
 	InventoryCap int
 	Definitions  []*Definition // sorted by symbol
 
 	index    int
-	name     span
+	name     Span
 	bySymbol map[string]*Definition
 }
 
@@ -76,10 +76,11 @@ func (ns *Namespace) Lookup(symbol string) *Definition { return ns.bySymbol[symb
 
 // A Definition is one def, defn or defn- form.
 type Definition struct {
-	*Syntax // nil after BuildLean
+	*Syntax // only during Build; afterwards, see Prelude.Split
 
 	Index                       int // in Prelude.Definitions
 	Ref, Symbol, Doc            string
+	At                          Span // of its name
 	Namespace                   *Namespace
 	Private, Constant, Variadic bool
 	Broken                      bool // it has an error
@@ -102,9 +103,9 @@ type Definition struct {
 	Requires, ToolRefs []string // of an export: sorted, and with all that it reaches
 	Entry              string   // for the source index
 
-	form, name span
-	malformed  bool // it has no body to analyse
-	literal    bool // it is a constant written as plain data
+	form      Span
+	malformed bool // it has no body to analyse
+	literal   bool // it is a constant written as plain data
 }
 
 // Syntax is a definition's form, taken apart.
@@ -113,10 +114,11 @@ type Syntax struct {
 	Body               []syntax.Node // for a constant, its one value
 }
 
-// A span is where a form stands.
-type span struct {
+// A Span is where a form stands.
+type Span struct {
 	pos        diag.Pos
 	start, end int32
 }
 
-func spanOf(n *syntax.Node) span { return span{n.Pos, n.Start, n.End} }
+// SpanOf returns where a form stands.
+func SpanOf(n *syntax.Node) Span { return Span{n.Pos, n.Start, n.End} }

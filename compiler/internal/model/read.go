@@ -13,8 +13,8 @@ import (
 
 // Forms take far more memory than their text, so the size of the sources is not limit enough.
 const (
-	maxForms = 600_000   // at the top level of a compile
-	maxParts = 2_000_000 // within one of those
+	maxForms = 250_000 // at the top level of a compile
+	maxParts = 500_000 // within one of those
 )
 
 // read turns the sources into sorted namespaces and definitions.
@@ -110,7 +110,7 @@ func (b *builder) collectNamespaces() {
 		for _, ns := range file.namespaces {
 			b.Namespaces = append(b.Namespaces, ns)
 			if first := b.namespaces[ns.Name]; first != nil {
-				b.report(file, ns.name.mark(diag.Errorf(diag.InvalidNamespace, "the namespace %s is declared twice", ns.Name)).
+				b.report(file, ns.name.Mark(diag.Errorf(diag.InvalidNamespace, "the namespace %s is declared twice", ns.Name)).
 					Hintf("the first is at %s:%d; a namespace's definitions stand together", first.File.Name, first.name.pos.Line))
 			} else if ns.Name != "" {
 				b.namespaces[ns.Name] = ns

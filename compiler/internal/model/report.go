@@ -14,7 +14,8 @@ type Finding struct {
 	*diag.Diagnostic
 }
 
-const maxErrors = 10_000
+// MaxFindings is how many errors, or warnings, are worth reporting.
+const MaxFindings = 10_000
 
 // A reporter collects the errors of one goroutine.
 type reporter struct {
@@ -22,30 +23,31 @@ type reporter struct {
 }
 
 func (r *reporter) report(file *File, problem *diag.Diagnostic) {
-	if len(r.errors) == maxErrors {
-		problem = diag.Errorf(problem.Code, "there are more than %d errors, and not all are shown", maxErrors).At(problem.Pos, 0)
+	if len(r.errors) == MaxFindings {
+		problem = diag.Errorf(problem.Code, "there are more than %d errors, and not all are shown", MaxFindings).At(problem.Pos, 0)
 	}
-	if len(r.errors) <= maxErrors {
+	if len(r.errors) <= MaxFindings {
 		r.errors = append(r.errors, Finding{file, problem})
 	}
 }
 
 // errorf reports an error that marks a form, and returns it so that it can be given a hint.
 func (r *reporter) errorf(file *File, at *syntax.Node, code diag.Code, format string, args ...any) *diag.Diagnostic {
-	problem := spanOf(at).mark(diag.Errorf(code, format, args...))
+	problem := SpanOf(at).Mark(diag.Errorf(code, format, args...))
 	r.report(file, problem)
 	return problem
 }
 
 // blame reports an error that marks a definition's name.
 func (r *reporter) blame(d *Definition, code diag.Code, format string, args ...any) *diag.Diagnostic {
-	problem := d.name.mark(diag.Errorf(code, format, args...))
+	problem := d.At.Mark(diag.Errorf(code, format, args...))
 	d.Broken = true
 	r.report(d.Namespace.File, problem)
 	return problem
 }
 
-func (s span) mark(problem *diag.Diagnostic) *diag.Diagnostic {
+// Mark places a diagnostic at the span, and returns it.
+func (s Span) Mark(problem *diag.Diagnostic) *diag.Diagnostic {
 	return problem.At(s.pos, s.end-s.start)
 }
 

@@ -98,11 +98,20 @@ func isLiteral(n *ir.Node) bool {
 	return n.Op <= ir.Set
 }
 
+// Split reads a definition again, and returns its parameter vector, which is nil for a
+// constant, and its body. They are empty for a malformed one, and last until the next Split or IR.
+func (p *Prelude) Split(d *Definition) (params *syntax.Node, body []syntax.Node) {
+	if d.malformed {
+		return nil, nil
+	}
+	return splitSound(d, p.rereader.formOf(d))
+}
+
 // IR analyses a definition again, and returns its tree as written. It is empty for a malformed one.
 func (p *Prelude) IR(d *Definition) ir.Definition {
 	w := worker{scope: scope{Prelude: p}}
 	if !d.malformed {
-		w.analyse(d, w.formOf(d))
+		w.analyse(d, p.rereader.formOf(d))
 	}
 	return w.tree
 }
