@@ -44,6 +44,9 @@ var allowable = [...]diag.Code{
 // Check returns the compile errors and the warnings of sources, in the order of files and positions.
 func Check(sources []compiler.Source, options compiler.Options) []compiler.Diagnostic {
 	c := checker{Prelude: model.Build(sources, options.Catalog), results: map[int]mapUse{}}
+	if c.TooLarge {
+		return model.Diagnostics(c.Errors)
+	}
 	c.checkReachability()
 	c.checkEffects()
 	c.checkDynamicCalls()

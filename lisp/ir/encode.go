@@ -39,6 +39,9 @@ type Encoded struct {
 	encoder        *Encoder
 }
 
+// Size is the most bytes that the code takes once it is linked.
+func (e *Encoded) Size() int { return len(e.code) + 4*len(e.holes) }
+
 // A hole is a place in the code for the index of a definition, or of a builtin if index is negative.
 type hole struct {
 	at    int32

@@ -57,9 +57,11 @@ func Build(sources []Source, catalog *Catalog) *Prelude {
 		}
 		b.checkCycles()
 	}
-	b.derive()
-	b.evaluateConstants()
-	b.finishEntries()
+	if b.TooLarge = total.forms.Load() > maxForms || total.stored.Load() > maxStored; !b.TooLarge {
+		b.derive()
+		b.evaluateConstants()
+		b.finishEntries()
+	}
 	if !lean {
 		b.dropSyntax()
 	}

@@ -12,7 +12,7 @@ import (
 // The limits of all evaluated constants together. Each also has the sandbox's own.
 const (
 	constantsTime  = 5 * time.Second
-	constantsBytes = 64 << 20 // as sizeOf counts them
+	constantsBytes = 32 << 20 // as sizeOf counts them
 )
 
 // evaluateConstants gives each constant that is data its value as its code. It goes

@@ -11,7 +11,8 @@ import (
 	"github.com/ptcc-dev/ptcc/lisp/syntax"
 )
 
-const maxIndexBytes = artifact.MaxSize / 4 * 3
+// maxStored bounds the source index and the code together, in bytes.
+const maxStored = 80 << 20
 
 // heldBack are errors that count only if their definition turns out to be indexed.
 type heldBack struct {
@@ -22,9 +23,6 @@ type heldBack struct {
 // writeEntry renders a definition for the source index, with the effect that it declares.
 func (w *worker) writeEntry(d *Definition, form *syntax.Node) {
 	file := d.Namespace.File
-	if w.total.indexBytes.Load() > maxIndexBytes {
-		return
-	}
 	if secrets := (heldBack{definition: d}); !d.Allows(diag.SecretLiteral) {
 		if secrets.checkSecrets(file, form); len(secrets.errors) > 0 {
 			w.secrets = append(w.secrets, secrets)
@@ -40,8 +38,8 @@ func (w *worker) writeEntry(d *Definition, form *syntax.Node) {
 	}
 	w.scratch = formatter.AppendForm(append(text, '\n'), file.Text, form)
 	d.Entry = w.keep(w.scratch)
-	if w.total.indexBytes.Add(int64(len(d.Entry))) > maxIndexBytes {
-		w.blame(d, diag.InvalidForm, "with %s, the source index passes its limit of %d MiB", d.Ref, maxIndexBytes>>20).Hintf("split the prelude")
+	if w.total.stored.Add(int64(len(d.Entry)+d.Code.Size())) > maxStored {
+		w.blame(d, diag.InvalidForm, "with %s, the source index and the code pass their limit of %d MiB", d.Ref, maxStored>>20).Hintf("split the prelude")
 	}
 }
 

@@ -41,6 +41,8 @@ type Prelude struct {
 	SourceHash  string
 	// Errors are in no order; see Diagnostics. If there are any, the rest is a best effort.
 	Errors []Finding
+	// TooLarge says that the analysis stopped at a limit, and so has nothing but Errors to go by.
+	TooLarge bool
 
 	namespaces map[string]*Namespace
 	lost       map[string]bool // names that unreadable forms may define

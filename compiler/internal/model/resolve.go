@@ -13,7 +13,7 @@ const definitionsPerBatch = 64
 // resolve does all that needs the trees of a definition, for every one, reachable or not.
 func (b *builder) resolve() {
 	b.inParallel(len(b.Definitions), definitionsPerBatch, func(w *worker, index int) {
-		if d := b.Definitions[index]; !d.malformed {
+		if d := b.Definitions[index]; !d.malformed && w.total.stored.Load() <= maxStored {
 			w.resolve(d)
 		}
 	})

@@ -36,7 +36,7 @@ type worker struct {
 
 // totals count, for all workers together, what a build has limits on.
 type totals struct {
-	forms, indexBytes atomic.Int64
+	forms, stored atomic.Int64
 }
 
 // An arena cuts many small slices from few allocations.
