@@ -3,7 +3,6 @@ package compiler
 import (
 	"errors"
 	"fmt"
-	"strings"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -15,12 +14,12 @@ import (
 func ParseCatalog(data []byte) (*Catalog, error) {
 	text, fault := syntax.Decode(data)
 	if fault != nil {
-		return nil, fmt.Errorf("line %d: %w", fault.Pos.Line, fault)
+		return nil, fmt.Errorf("line %d: %s", fault.Pos.Line, fault.Message)
 	}
 	var catalog Catalog
 	if err := json.Unmarshal([]byte(text), &catalog); err != nil {
 		if cause, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
-			err = fmt.Errorf("line %d: not JSON: %w", 1+strings.Count(text[:min(int(cause.ByteOffset), len(text))], "\n"), cause.Err)
+			err = fmt.Errorf("line %d: not JSON: %w", syntax.PosAfter(text[:min(int(cause.ByteOffset), len(text))]).Line, cause.Err)
 		}
 		return nil, err
 	}

@@ -15,10 +15,10 @@ func AppendPattern(dst []byte, source string, pattern *syntax.Node) []byte {
 }
 
 func (p *page) pattern(n *syntax.Node) {
-	switch {
-	case n.Kind == syntax.String:
+	switch n.Kind {
+	case syntax.String:
 		p.writeString(p.spelling(n), func(string) bool { return true })
-	case n.Kind == syntax.Vector || n.Kind == syntax.Map:
+	case syntax.Vector, syntax.Map:
 		p.write(n.Text)
 		start := len(p.out)
 		for i := 0; i < len(n.Items); i++ {

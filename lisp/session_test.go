@@ -40,7 +40,7 @@ func TestBindingsAndHistoryLastUntilARunFails(t *testing.T) {
 	session := newSession(t, lisp.Config{})
 	assert.Equal(t, "1", valueOf(t, session, "(def a 1) a"))
 	assert.Equal(t, "2", valueOf(t, session, "(defn next-a [] (inc a)) (next-a)"))
-	errorOf(t, session, "(def a 10) (def b 20) (fail :no)")
+	assert.Equal(t, "fail", errorOf(t, session, "(def a 10) (def b 20) (fail :no)").Code)
 	assert.Equal(t, "[1 2 2 1 nil]", valueOf(t, session, "[a (next-a) *1 *2 *3]"))
 	assert.Equal(t, "unbound_symbol", errorOf(t, session, "b").Code)
 

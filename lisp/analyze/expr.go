@@ -131,12 +131,12 @@ func (a *Analyzer) checkArity(n *syntax.Node, target *Target) {
 
 func (a *Analyzer) reportArity(n *syntax.Node, name string, target *Target) {
 	var takes string
-	switch {
-	case target.MaxArgs == unbounded:
+	switch target.MaxArgs {
+	case unbounded:
 		takes = "at least " + diag.Count(target.MinArgs, "argument")
-	case target.MaxArgs == target.MinArgs:
+	case target.MinArgs:
 		takes = diag.Count(target.MinArgs, "argument")
-	case target.MaxArgs == target.MinArgs+1:
+	case target.MinArgs + 1:
 		takes = fmt.Sprintf("%d or %d arguments", target.MinArgs, target.MaxArgs)
 	default:
 		takes = fmt.Sprintf("%d to %d arguments", target.MinArgs, target.MaxArgs)

@@ -53,8 +53,9 @@ func (a *Analyzer) dotDot(n *syntax.Node, _ position) ir.Node {
 	if len(n.Items) < 3 {
 		return a.misused(n, n, "needs a value and a method")
 	}
-	call, ok := n.Items[1], true
+	call := n.Items[1]
 	for i := 2; i < len(n.Items); i++ {
+		var ok bool
 		if call, ok = a.memberCall(n, &call, &n.Items[i], nil); !ok {
 			return ir.Node{}
 		}

@@ -23,10 +23,8 @@ var jsonFunctions = family{"JSON and the shape of data", inNone, []entry{
 // jsonOrNil gives nil for text that is not JSON. JSON that is beyond a limit is an error.
 func jsonOrNil(c *context, text string, keywordKeys bool) val {
 	v, err := c.ParseJSONString(strings.TrimPrefix(text, "\ufeff"), keywordKeys)
-	if err != nil {
-		if limit, ok := errors.AsType[*diag.Diagnostic](err); ok {
-			panic(limit)
-		}
+	if limit, ok := errors.AsType[value.JSONLimit](err); ok {
+		panic(limit.Fault)
 	}
 	return v
 }

@@ -7,6 +7,7 @@ package builtin
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 	"sync"
@@ -147,7 +148,7 @@ func searchPatiently(c *context, engine regexp2.Regexp, runes []rune, start int)
 		go func() {
 			defer func() {
 				if bug := recover(); bug != nil {
-					ended <- diag.Errorf(diag.Internal, "the regex engine failed: %v", bug)
+					ended <- fmt.Errorf("the regex engine failed: %v", bug)
 				}
 			}()
 			ended <- engine.FindRunesMatches(runes, start, func(view regexp2.MatchView) bool {

@@ -21,7 +21,8 @@ const (
 	SeverityWarning Severity = "warning"
 )
 
-// A Diagnostic is one fault in a source text or in a run.
+// A Diagnostic is one fault in a source text or in a run. It is data, which a phase
+// collects or panics with, and no Go error: the packages that hosts use have their own.
 type Diagnostic struct {
 	Severity Severity
 	Code     Code
@@ -47,5 +48,3 @@ func (d *Diagnostic) Hintf(format string, args ...any) *Diagnostic {
 	d.Hint = fmt.Sprintf(format, args...)
 	return d
 }
-
-func (d *Diagnostic) Error() string { return d.Message }

@@ -138,7 +138,7 @@ func (m *Machine) release() {
 }
 
 func (m *Machine) countRoots(census *value.Census) {
-	m.Variables.count(census)
+	m.count(census)
 	for _, c := range m.constants {
 		census.Add(c.value)
 	}

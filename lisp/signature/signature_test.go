@@ -94,7 +94,7 @@ func FuzzParse(f *testing.F) {
 		require.NoError(t, err)
 		require.Equal(t, s.Result.String(), again.String())
 		c := value.NewShared()
-		v, _ := c.ParseJSON([]byte(json))
+		v, _ := c.ParseJSONString(json, false)
 		require.Equal(t, s.Result.Check(c, v), again.Check(c, v))
 	})
 }

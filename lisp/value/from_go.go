@@ -123,7 +123,7 @@ func (k *converter) fromMap(m map[string]any, depth int) (v Value, misfit *Misfi
 	k.c.Hold(v)
 	for i, slot := range s.template.Slots {
 		if slots[slot], misfit = k.fromGo(k.goValues[base+i], depth+1); misfit != nil {
-			misfit.Under(s.template.shape.keys[slot])
+			misfit = misfit.Under(s.template.shape.keys[slot])
 			break
 		}
 	}

@@ -12,14 +12,13 @@ const (
 	maxBranches = 16
 )
 
-// ParseJSON reads one JSON value. Keys stay strings and integers stay exact. As in JavaScript, the
-// last of two equal keys wins and broken text is mended. The error is a
-// *diag.Diagnostic only if the text is nested too deep or has too long a number.
-func (c *Context) ParseJSON(text []byte) (Value, error) {
-	return c.ParseJSONString(mended(string(text)), false)
-}
+// A JSONLimit is the error for text that is JSON, but is nested too deep or has too long a number.
+type JSONLimit struct{ Fault *diag.Diagnostic }
 
-// ParseJSONString is ParseJSON for valid UTF-8, and can make keywords of the keys.
+func (e JSONLimit) Error() string { return e.Fault.Message }
+
+// ParseJSONString reads one JSON value from valid UTF-8. Keys stay strings unless keywordKeys
+// is set, and integers stay exact. As in JavaScript, the last of two equal keys wins.
 func (c *Context) ParseJSONString(text string, keywordKeys bool) (Value, error) {
 	k := c.converter()
 	v, err := k.parse(text, keywordKeys)
@@ -52,7 +51,7 @@ func (k *converter) read(depth int) (Value, error) {
 		return k.readString()
 	case b == '{' || b == '[':
 		if k.at++; depth >= MaxNesting {
-			return Nil, diag.Errorf(diag.DepthExceeded, "the JSON is nested more than %d deep", MaxNesting)
+			return Nil, JSONLimit{diag.Errorf(diag.DepthExceeded, "the JSON is nested more than %d deep", MaxNesting)}
 		}
 		if b == '{' {
 			return k.readObject(depth + 1)

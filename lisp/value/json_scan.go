@@ -127,7 +127,7 @@ func (s *scanner) number(c *Context) (Value, error) {
 	case s.at < len(s.text) && (s.text[s.at] == '.' || s.text[s.at]|0x20 == 'e'):
 		return s.float(start)
 	case count > maxDigits:
-		return Nil, diag.Errorf(diag.MemoryExceeded, "an integer in the JSON has more than %d digits", maxDigits)
+		return Nil, JSONLimit{diag.Errorf(diag.MemoryExceeded, "an integer in the JSON has more than %d digits", maxDigits)}
 	case count > 18:
 		long, _ := new(big.Int).SetString(s.text[start:s.at], 10)
 		return c.Big(long), nil

@@ -23,7 +23,7 @@ func meteredContext(limit int64) *value.Context {
 }
 
 func parsedJSON(t testing.TB, c *value.Context, text string) value.Value {
-	v, err := c.ParseJSON([]byte(text))
+	v, err := c.FromGo(json.RawMessage(text))
 	require.NoError(t, err)
 	return v
 }
@@ -50,7 +50,7 @@ func TestParseJSON(t *testing.T) {
 		assert.Equal(t, printed, parsedJSON(t, c, text).String())
 	}
 	for _, text := range []string{"", " ", "{", "[1,]", "1 2", "{} x", `{"a"}`, `{1: 2}`, "01", "1e999", "NaN", `"\x"`, "[}", "]", "-", "1.", "1e", "tru", "\"a", "\"\n\"", `{"a":1,}`, "1\x00"} {
-		_, err := c.ParseJSON([]byte(text))
+		_, err := c.ParseJSONString(text, false)
 		assert.Error(t, err, text)
 	}
 	assert.Zero(t, c.Held())
@@ -61,10 +61,10 @@ func TestParseJSONKeepsTheLimits(t *testing.T) {
 		strings.Repeat("[", 1e6): diag.DepthExceeded,
 		strings.Repeat("9", 1e6): diag.MemoryExceeded,
 	} {
-		_, err := value.NewShared().ParseJSON([]byte(text))
-		var fault *diag.Diagnostic
-		require.ErrorAs(t, err, &fault)
-		assert.Equal(t, code, fault.Code)
+		_, err := value.NewShared().ParseJSONString(text, false)
+		var limit value.JSONLimit
+		require.ErrorAs(t, err, &limit)
+		assert.Equal(t, code, limit.Fault.Code)
 	}
 	rows := "[" + strings.Repeat(`{"a": [1, 2, 3]},`, 20_000) + "1]"
 	assert.Equal(t, diag.MemoryExceeded, limitReached(func() { parsedJSON(t, meteredContext(1<<20), rows) }))
@@ -81,7 +81,7 @@ func FuzzJSON(f *testing.F) {
 	f.Add([]byte(`[{"a":1,"b":"x\n\u0001"},{"b":[2.5e-9,true],"a":null},{"a":"` + "\xff" + `"}]`))
 	f.Fuzz(func(t *testing.T, text []byte) {
 		c := meteredContext(64 << 20)
-		v, err := c.ParseJSON(text)
+		v, err := c.ParseJSONString(string([]rune(string(text))), false) // with bad bytes mended
 		var want, got any
 		if json.Unmarshal(text, &want) != nil {
 			require.True(t, err != nil || json.Valid(text)) // an integer may be too large for Go's float
@@ -205,7 +205,7 @@ func BenchmarkJSON(b *testing.B) {
 			}
 		})
 	}
-	run("parse", func() (any, error) { return c.ParseJSON(text) })
+	run("parse", func() (any, error) { return c.FromGo(json.RawMessage(text)) })
 	run("lines", func() (_ any, err error) {
 		for i := 0; i < len(lines) && err == nil; i++ {
 			_, err = c.ParseJSONString(lines[i], false)

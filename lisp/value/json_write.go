@@ -101,7 +101,7 @@ func (b *TextBuilder) jsonObject(m Value, depth int) (misfit *Misfit) {
 		b.addJSONString(name)
 		b.addByte(':')
 		if misfit = b.json(x, depth+1); misfit != nil {
-			misfit.Under(key)
+			misfit = misfit.Under(key)
 		}
 		return misfit == nil
 	})

@@ -130,7 +130,7 @@ func (r *registry) release(s *session) {
 	defer r.mu.Unlock()
 	s.interrupt()
 	s.interrupt, s.updated = nil, time.Now()
-	s.record.turn, s.memoryBytes, s.bindings = s.turns, s.storedBytes, len(s.storedKeys)
+	s.turn, s.memoryBytes, s.bindings = s.turns, s.storedBytes, len(s.storedKeys)
 	if r.isOpen(s) {
 		s.timer.Reset(r.timeLeft(s))
 	}

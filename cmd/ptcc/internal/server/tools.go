@@ -9,6 +9,7 @@ import (
 	"github.com/ptcc-dev/ptcc/artifact"
 	"github.com/ptcc-dev/ptcc/cmd/ptcc/internal/upstream"
 	"github.com/ptcc-dev/ptcc/lisp"
+	"github.com/ptcc-dev/ptcc/lisp/ir"
 )
 
 type tool struct {
@@ -75,7 +76,7 @@ func programHints(config *lisp.Config) *mcp.ToolAnnotations {
 			readOnly, reachesTools = readOnly && effects[name] == artifact.Read, true
 		}
 	}
-	destroys := func(id string) bool { return effects[strings.TrimPrefix(id, "upstream:")] == artifact.Write }
+	destroys := func(id string) bool { return effects[strings.TrimPrefix(id, ir.UpstreamPrefix)] == artifact.Write }
 	for _, export := range exportsOf(config.Prelude) {
 		reaches := len(export.ToolRefs)+len(export.Requires) > 0
 		reachesTools = reachesTools || reaches

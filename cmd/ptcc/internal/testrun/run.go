@@ -102,7 +102,7 @@ func (r *runner) call(ctx context.Context, name string, args map[string]any) (an
 			Hintf(`add %q: [{"result": ...}] to %s`, name, stem(r.suite.file)+toolsSuffix)
 	}
 	if t.spoilt != nil {
-		return nil, t.spoilt
+		return nil, errors.New(t.spoilt.Message)
 	}
 	return canned(ctx, args)
 }

@@ -44,7 +44,7 @@ type serverConfig struct {
 func ParseConfig(data []byte) (*Config, error) {
 	text, fault := syntax.Decode(data)
 	if fault != nil {
-		return nil, fmt.Errorf("line %d: %w", fault.Pos.Line, fault)
+		return nil, fmt.Errorf("line %d: %s", fault.Pos.Line, fault.Message)
 	}
 	var file struct {
 		Servers map[string]serverConfig `json:"mcpServers"`
@@ -92,7 +92,7 @@ func (c *Config) RefuseLoop(path string) error {
 }
 
 func explainJSON(text string, err error) error {
-	line := func(offset int64) int { return 1 + strings.Count(text[:min(int(offset), len(text))], "\n") }
+	line := func(offset int64) int32 { return syntax.PosAfter(text[:min(int(offset), len(text))]).Line }
 	if cause, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
 		return fmt.Errorf("line %d: not JSON: %w", line(cause.ByteOffset), cause.Err)
 	}
