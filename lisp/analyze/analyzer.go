@@ -45,11 +45,12 @@ type unit struct {
 	scope      Scope
 	isProgram  bool
 	tooDeep    bool
-	depth      int             // of the walk
-	repeated   int             // bytes of the patterns that bindAgain has seen
-	bindings   int             // binding numbers handed out
-	recurArity int             // of the nearest loop or fn; noTarget outside any
-	defined    map[string]bool // targets of the defs so far
+	depth      int                 // of the walk
+	repeated   int                 // bytes of the patterns that bindAgain has seen
+	bindings   int                 // binding numbers handed out
+	recurArity int                 // of the nearest loop or fn; noTarget outside any
+	defined    map[string]bool     // targets of the defs so far
+	hints      map[diag.Pos]string // better ones for the faults of infinite sequences
 	unresolved []unresolved
 	faults     []*diag.Diagnostic
 }
@@ -92,6 +93,9 @@ func (a *Analyzer) finish(d ir.Definition) (ir.Definition, []*diag.Diagnostic) {
 		a.checkHeight(&d.Body, ir.MaxDepth, diag.Pos{})
 	}
 	faults := a.faults
+	for _, fault := range faults {
+		fault.Hint = cmp.Or(a.hints[fault.Pos], fault.Hint)
+	}
 	a.unit = unit{}
 	if len(faults) > 1 {
 		slices.SortStableFunc(faults, func(x, y *diag.Diagnostic) int {

@@ -100,6 +100,8 @@ func specialForm(symbol string) func(*Analyzer, *syntax.Node, position) ir.Node 
 		return (*Analyzer).ifBound
 	case "if-not":
 		return (*Analyzer).ifNot
+	case "import":
+		return (*Analyzer).comment
 	case "lazy-cat":
 		return (*Analyzer).lazyCat
 	case "lazy-seq":
@@ -166,6 +168,7 @@ var forms = [...]Form{
 	{"if-let", "(if-let [name value] then else?)", "Gives then with name bound if the value is truthy, and otherwise else."},
 	{"if-not", "(if-not test then else?)", "Gives then if test is nil or false, and otherwise else."},
 	{"if-some", "(if-some [name value] then else?)", "Gives then with name bound unless the value is nil, and otherwise else."},
+	{"import", "(import class ...)", "Does nothing: every class that there is can be named with or without its package."},
 	{"lazy-cat", "(lazy-cat coll ...)", "Concatenates the collections at once: nothing is lazy."},
 	{"lazy-seq", "(lazy-seq body ...)", "Evaluates the body at once and gives its items: nothing is lazy."},
 	{"let", "(let [name value ...] body ...)", "Binds names or patterns in order, then evaluates the body."},

@@ -98,3 +98,8 @@ func (a *Analyzer) isException(constructor *syntax.Node) bool {
 	return constructor.Kind == syntax.Symbol && (strings.HasSuffix(name, "Exception.") || strings.HasSuffix(name, "Error.")) &&
 		a.locals.find(name) == nil && !a.isGlobal(name)
 }
+
+// takesClass says whether the first of so many arguments of a builtin is the name of a class.
+func takesClass(builtin string, count int) bool {
+	return count == 2 && (builtin == "instance?" || builtin == "into-array")
+}

@@ -144,7 +144,7 @@ func takesRef(builtin string) bool {
 	return false
 }
 
-// refArgument analyses the name given to a discovery form. A local stands for its value,
+// refArgument analyses the name given to a discovery form or of a class. A local stands for its value,
 // so that a program can walk over refs.
 func (a *Analyzer) refArgument(n *syntax.Node) ir.Node {
 	if n.Kind == syntax.VarQuote && len(n.Items) == 1 {

@@ -1,6 +1,7 @@
 package builtin
 
 import (
+	"cmp"
 	"iter"
 	"slices"
 	"strings"
@@ -10,7 +11,7 @@ import (
 type Absence struct {
 	// Reason is the heading that they stand under; those that share one come together.
 	Reason string
-	// Names are separated by spaces. They are clojure.core's unless they are qualified.
+	// Names are separated by spaces. They are clojure.core's unless they are qualified, or are Java's classes or methods.
 	Names string
 	// Instead says in one line what works.
 	Instead string
@@ -21,13 +22,22 @@ func Absences() iter.Seq[Absence] { return slices.Values(absences[:]) }
 
 // Alternative says what to write in place of a name that is left out on purpose, and is "" for any other.
 func Alternative(symbol string) string {
-	if written, name, qualified := strings.Cut(symbol, "/"); qualified && name != "" {
-		if namespace, flag := resolveNamespace(written); flag == inCore {
-			symbol = name
-		} else {
-			symbol = namespace + "/" + name
-		}
+	written, name, _ := strings.Cut(symbol, "/")
+	namespace, flag := resolveNamespace(written)
+	switch {
+	case name == "" && strings.HasSuffix(symbol, "."):
+		return alternativeTo(strings.TrimSuffix(namespace, "."))
+	case name == "":
+		return alternativeTo(symbol)
+	case flag == inCore:
+		return alternativeTo(name)
+	case strings.ToLower(namespace) == namespace:
+		return alternativeTo(namespace + "/" + name)
 	}
+	return cmp.Or(alternativeTo(namespace+"/"+name), alternativeTo(namespace)) // a class may be left out as a whole
+}
+
+func alternativeTo(symbol string) string {
 	for _, absence := range absences[:] {
 		if strings.Contains(absence.Names, symbol) && slices.Contains(strings.Fields(absence.Names), symbol) {
 			return absence.Instead
@@ -78,12 +88,12 @@ var absences = [...]Absence{
 		"clojure.walk/macroexpand-all",
 		"write a function, (defn name [args] ...), and pass (fn [] ...) for code that must wait"},
 	{noMacros, "eval load load-file load-reader load-string compile", "code is not data: keep functions in a map and call one, as in (({\"+\" + \"-\" -} op) a b)"},
-	{noMacros, "read read+string read-string clojure.edn/read-string edn/read-string reader-conditional reader-conditional? " +
+	{noMacros, "read read+string reader-conditional reader-conditional? " +
 		"tagged-literal tagged-literal? default-data-readers *data-readers* *default-data-reader-fn* *read-eval* *reader-resolver* *suppress-read*",
 		"read text with (parse-long s), (parse-double s) or (json/parse-string s)"},
 	{noMacros, "while", "carry the state in a loop: (loop [i 0] (if (< i 10) (recur (inc i)) i))"},
 
-	{noVars, "ns in-ns require use import refer refer-clojure alias create-ns remove-ns loaded-libs add-classpath *ns*",
+	{noVars, "ns in-ns require use refer refer-clojure alias create-ns remove-ns loaded-libs add-classpath *ns*",
 		"remove it: str/join, set/union, walk/postwalk and the prelude's ns/name need no declaration"},
 	{noVars, "resolve ns-resolve requiring-resolve find-ns find-var the-ns ns-aliases ns-imports ns-interns ns-map ns-refers " +
 		"ns-unalias ns-unmap intern var? var-get bound?",
@@ -97,27 +107,40 @@ var absences = [...]Absence{
 		"definterface extend extend-protocol extend-type extenders extends? satisfies? reify",
 		"dispatch in one function: (defn area [s] (case (:kind s) :square ... :circle ...))"},
 	{noTypes, "derive underive isa? parents ancestors descendants make-hierarchy", "keep a map from each kind to the set of its parents, and test with contains?"},
-	{noTypes, "class class? instance? cast bases supers", "test with string?, number?, map? and their like, or compare (type x) with a keyword such as :string"},
+	{noTypes, "class class? cast bases supers", "test with string?, number?, map? and their like, or compare (type x) with a keyword such as :string"},
 
 	{noMetadata, "with-meta vary-meta alter-meta! reset-meta! test", "values carry no metadata: keep it beside them, as in {:value x :source \"crm\"}"},
 
-	{noIO, "slurp spit file-seq line-seq xml-seq resultset-seq read-line with-open with-in-str *in* *command-line-args*",
+	{noIO, "slurp spit file-seq line-seq xml-seq resultset-seq read-line with-open with-in-str *in* *command-line-args* " +
+		"File Files Path Paths BufferedReader StringReader System/getenv System/getProperty Runtime ProcessBuilder .openStream .openConnection",
 		"read input from data/NAME or from a tool, (tool/NAME {...}), and split text with (str/split-lines s)"},
 	{noIO, "*out* *err* *flush-on-newline* *print-dup* *print-length* *print-level* *print-meta* *print-namespace-maps* " +
 		"*print-readably* print-ctor print-dup print-method print-simple PrintWriter-on tap> add-tap remove-tap " +
 		"clojure.walk/postwalk-demo clojure.walk/prewalk-demo",
 		"show a value with (println x), or get its text with (pr-str x)"},
+	{noIO, "clojure.pprint/cl-format", "write (format \"%,d of %s\" n (str/join \", \" xs))"},
 
 	{noRatios, "numerator denominator rationalize", "/ gives a float: keep the two integers, and use quot and rem"},
 	{noRatios, "with-precision *math-context*", "count in whole cents, or round the result: (format \"%.2f\" x)"},
 
-	{noJava, "aclone aget alength amap areduce aset aset-boolean aset-byte aset-char aset-double aset-float aset-int aset-long " +
-		"aset-short boolean-array booleans byte-array bytes bytes? char-array chars double-array doubles float-array floats " +
-		"int-array ints into-array long-array longs make-array object-array short-array shorts to-array to-array-2d vector-of",
+	{noJava, "aclone amap areduce aset aset-boolean aset-byte aset-char aset-double aset-float aset-int aset-long " +
+		"aset-short boolean-array booleans bytes bytes? chars doubles float-array floats " +
+		"ints longs make-array short-array shorts to-array-2d vector-of",
 		"use a vector: (vec (repeat n 0)) makes one, (nth v i) reads it and (assoc v i x) gives a changed one"},
 	{noJava, "bean memfn proxy proxy-call-with-super proxy-mappings proxy-name proxy-super construct-proxy get-proxy-class init-proxy " +
-		"update-proxy gen-class gen-interface enumeration-seq iterator-seq uri?",
+		"update-proxy gen-class gen-interface enumeration-seq uri?",
 		"use maps, vectors and functions; for a method as a function, write #(.method %)"},
+	{noJava, "clojure.lang.PersistentQueue", "a vector is a queue: start from [], add with conj, read the front with first and drop it with rest"},
+	{noJava, "StringBuilder StringBuffer StringWriter .append", "collect the parts in a vector, and join them with (str/join parts)"},
+	{noJava, "ArrayList ArrayDeque LinkedList Stack HashMap LinkedHashMap TreeMap HashSet LinkedHashSet TreeSet PriorityQueue Collections Arrays .put",
+		"use [], {} and #{}, which conj and assoc extend: maps and sets stay in key order, so (first s) is the least"},
+	{noJava, "MessageDigest CRC32", "there are no digests: compare the values themselves, or use them as keys"},
+	{noJava, "Calendar GregorianCalendar TimeZone", "use java.time: (.atZone (.toInstant date) (ZoneId/of \"UTC\")) has .getYear, .plusDays and the rest"},
+	{noJava, ".setTimeZone .setMaximumFractionDigits .setMinimumFractionDigits .setRoundingMode .setLenient",
+		"a format never changes: write (.withZone formatter zone), or put the digits in the pattern, (DecimalFormat. \"0.00\")"},
+	{noJava, "MonthDay", "compare [(.getMonthValue d) (.getDayOfMonth d)], and move a date to another year with (.withYear d year)"},
+	{noJava, "Currency", "keep what you need of each currency in a map, such as {\"USD\" 2 \"JPY\" 0}"},
+	{noJava, "Random", "use (rand), (rand-int n), (rand-nth xs) or (shuffle xs)"},
 
 	{noInternals, "find-keyword", "keywords are not interned: make one with (keyword name)"},
 	{noInternals, "unchecked-char char-escape-string char-name-string",

@@ -4,7 +4,7 @@ func sequenceFamilies() []*family {
 	return []*family{
 		&constructors, &sequenceParts, &mappings, &combiners, &groupings, &aggregates, &orderings, &keyRanges,
 		&randomChoices,
-		&transducing, &combinators, &mapReshapers, &setAlgebra, &treeWalks, &collectionTests, &transients,
+		&transducing, &combinators, &mapReshapers, &setAlgebra, &treeWalks, &differences, &collectionTests, &transients,
 		&exceptions,
 	}
 }

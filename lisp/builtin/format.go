@@ -71,8 +71,11 @@ func (s *specifier) read(template string) {
 		s.precision, rest = leadingNumber(rest[1:])
 	}
 	verb, size := utf8.DecodeRuneInString(rest)
+	if (verb == 't' || verb == 'T') && len(rest) > 1 {
+		size++ // the letter of the field
+	}
 	s.text = template[:len(template)-len(rest)+size]
-	if verb >= utf8.RuneSelf || strings.IndexByte("sdf%negxocbSEGXCB", byte(verb)) < 0 {
+	if verb >= utf8.RuneSelf || strings.IndexByte("sdf%negxocbtSEGXCBT", byte(verb)) < 0 {
 		panic(diag.Errorf(diag.TypeError, "%.20q is not a format specifier", s.text).
 			Hintf("use %%s for any value, %%d for an integer, %%.2f for a float and %%%% for a percent sign"))
 	}
@@ -102,6 +105,8 @@ func (s *specifier) write(c *context, text *value.TextBuilder, arg val) {
 		text.Str(value.Bool(arg.Truthy()))
 	case 'c':
 		text.Str(toCharacter(c, arg))
+	case 't':
+		s.writeTime(c, text, arg)
 	case 'd', 'x', 'o':
 		zerosAt = s.writeInteger(text, arg)
 	default:

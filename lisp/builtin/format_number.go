@@ -27,6 +27,8 @@ func (s *specifier) writeInteger(text *value.TextBuilder, arg val) int {
 		digits = append(scratch[:0], s.wholeNumber(arg).Text(base)...)
 	} else if base == 10 {
 		digits = strconv.AppendInt(scratch[:0], n, base)
+	} else if s.width == 2 && base == 16 && n < 0 && n >= math.MinInt8 {
+		digits = strconv.AppendUint(scratch[:0], uint64(uint8(n)), base) // %02x is for bytes, which have no type of their own
 	} else {
 		digits = strconv.AppendUint(scratch[:0], uint64(n), base)
 	}
@@ -75,12 +77,11 @@ func (s *specifier) writeSign(text *value.TextBuilder, negative bool) string {
 }
 
 func (s *specifier) writeGrouped(text *value.TextBuilder, digits []byte) {
-	text.Grow(len(digits) + len(digits)/3)
-	for s.has(',') && len(digits) > 3 {
-		size := (len(digits)-1)%3 + 1
-		text.Bytes, digits = append(append(text.Bytes, digits[:size]...), ','), digits[size:]
+	size := 0
+	if s.has(',') {
+		size = 3
 	}
-	text.Bytes = append(text.Bytes, digits...)
+	addGrouped(text, digits, size)
 }
 
 // writeFloat returns the offset of the first digit, or -1 if there is none.

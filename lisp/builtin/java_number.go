@@ -30,6 +30,10 @@ var javaNumbers = family{"Java's numbers and booleans", inNone, []entry{
 		fn: func(_ *context, args []val) val { return value.Int(64 - bits.Len64(lowBits(args[0], 64))) }},
 	{usage: "(Long/numberOfTrailingZeros n)", doc: "How many of 64 bits come after the lowest that is set.",
 		fn: func(_ *context, args []val) val { return value.Int(bits.TrailingZeros64(uint64(intArg(args[0])))) }},
+	{usage: "(Long/highestOneBit n)", doc: "An integer with only the highest of its 64 bits left set.",
+		fn: func(_ *context, args []val) val {
+			return value.Int(int64(uint64(1<<63) >> bits.LeadingZeros64(lowBits(args[0], 64))))
+		}},
 	{usage: "(Long/signum n)", fn: integerSign, doc: "-1, 0 or 1, as n is below, at or above 0."},
 	{usage: "(Long/compare x y)", fn: compareValues, doc: "The same as compare."},
 	{usage: "(Long/min x y)", fn: minimum, doc: "The lesser of two numbers."},

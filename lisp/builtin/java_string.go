@@ -4,14 +4,20 @@ import (
 	"iter"
 	"slices"
 	"strings"
+	"unicode/utf16"
 
 	"github.com/ptcc-dev/ptcc/lisp/diag"
 	"github.com/ptcc-dev/ptcc/lisp/value"
 )
 
 var javaStrings = family{"Java strings", inNone, []entry{
-	{usage: "(.length s)", doc: "The number of characters.",
-		fn: func(c *context, args []val) val { return value.Int(textLength(c, args[0])) }},
+	{usage: "(.length s) (.length month leap-year?)", doc: "The number of characters, or of days in a Year or a Month.",
+		fn: func(c *context, args []val) val {
+			if args[0].Kind() == value.KindObject || len(args) == 2 {
+				return calendarLength(args)
+			}
+			return value.Int(textLength(c, args[0]))
+		}},
 	{usage: "(.size coll)", fn: count, doc: "As count."},
 	{usage: "(.isEmpty x)", doc: "Whether a string or a collection has nothing in it.",
 		fn: func(c *context, args []val) val { return isEmpty(c, receiverFirst(args)) }},
@@ -49,11 +55,15 @@ var javaStrings = family{"Java strings", inNone, []entry{
 			s := stringArg(args[0])
 			return value.Bool(!args[1].IsNil() && strings.EqualFold(s, stringArg(args[1])))
 		}},
+	{usage: "(.compareToIgnoreCase s other)", fn: compareIgnoringCase, doc: "As compare, of two strings in lower case."},
+	{usage: "(String/CASE_INSENSITIVE_ORDER s other)", fn: compareIgnoringCase, doc: "The same as .compareToIgnoreCase, for sort and its like."},
+	{usage: "(.hashCode s)", fn: javaStringHash, doc: "Java's hash of a string, an integer of 32 bits."},
+	{usage: "(System/lineSeparator)", doc: "A newline.", fn: func(c *context, _ []val) val { return c.String("\n") }},
 	{usage: "(.toString x)", doc: "As str.",
 		fn: func(c *context, args []val) val { return str(c, receiverFirst(args)) }},
-	{usage: "(.toUpperCase s)", doc: "As upper-case.",
+	{usage: "(.toUpperCase s) (.toUpperCase s locale)", doc: "As upper-case.",
 		fn: func(c *context, args []val) val { return upperCase(c, stringFirst(args)) }},
-	{usage: "(.toLowerCase s)", doc: "As lower-case.",
+	{usage: "(.toLowerCase s) (.toLowerCase s locale)", doc: "As lower-case.",
 		fn: func(c *context, args []val) val { return lowerCase(c, stringFirst(args)) }},
 	{usage: "(.trim s)", doc: "Drops spaces and ASCII control characters from both ends.",
 		fn: func(c *context, args []val) val { return trimmed(c, args[0], func(r rune) bool { return r <= ' ' }) }},
@@ -91,8 +101,11 @@ var javaStrings = family{"Java strings", inNone, []entry{
 			}
 			return joinItems(c, stringArg(args[0]), args[1:])
 		}},
-	{usage: "(String/format template & args)", doc: "As format; the values may also come in one vector.",
+	{usage: "(String/format template & args)", doc: "As format; the values may also come in one vector, and a locale first.",
 		fn: func(c *context, args []val) val {
+			if _, ok := localeEnum.ordinalOf(args[0]); ok && len(args) > 1 {
+				args = args[1:]
+			}
 			if len(args) == 2 && args[1].IsVector() {
 				args = c.Items(c.Cons(args[0], args[1]))
 			}
@@ -169,13 +182,20 @@ func repeatText(c *context, args []val) val {
 }
 
 func utf8Bytes(c *context, args []val) val {
-	s := stringArg(args[0])
-	if len(args) == 2 && !strings.EqualFold(stringArg(args[1]), "UTF-8") {
-		panic(value.Expected(`the charset "UTF-8"`, args[1]))
+	return signedBytes(c, encodedText(args))
+}
+
+func compareIgnoringCase(c *context, args []val) val {
+	return value.Int(c.Compare(c.Hold(lowerCase(c, stringFirst(args))), lowerCase(c, stringFirst(args[1:]))))
+}
+
+func javaStringHash(_ *context, args []val) val {
+	var hash int32
+	var units [2]uint16
+	for _, r := range stringArg(args[0]) {
+		for _, unit := range utf16.AppendRune(units[:0], r) {
+			hash = 31*hash + int32(unit)
+		}
 	}
-	all, slots := c.NewVector(len(s))
-	for i := range slots {
-		slots[i] = value.Int(int(int8(s[i])))
-	}
-	return all
+	return value.Int(int64(hash))
 }

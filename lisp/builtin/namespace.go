@@ -34,6 +34,8 @@ func resolveNamespace(written string) (string, namespaces) {
 		return "clojure.walk", inWalk
 	case "clojure.math", "math":
 		return "clojure.math", inMath
+	case "clojure.edn", "edn":
+		return "clojure.edn", 0
 	case "regex":
 		return "regex", inRegex
 	}

@@ -16,6 +16,7 @@ var printing = family{"Printing", inCore, []entry{
 		fn: func(c *context, args []val) val { return printValues(c, args, (*value.TextBuilder).Print, false) }},
 	{usage: "(pprint x)", fn: prn, doc: "As prn."},
 	{usage: "(clojure.pprint/pprint x)", fn: prn, doc: "As prn."},
+	{usage: "(clojure.pprint/print-table rows) (clojure.pprint/print-table keys rows)", fn: printTable, doc: "Prints maps as a table, with a column for each key."},
 	{usage: "(printf template & args)", doc: "Prints what format gives.",
 		fn: func(c *context, args []val) val {
 			text, endsLine := strings.CutSuffix(stringArg(formatText(c, args)), "\n")

@@ -36,10 +36,30 @@ var regexes = family{"Regular expressions", inCore | inRegex, []entry{
 			text.Add(`\E`)
 			return text.Done()
 		}},
-	{usage: "(Pattern/compile pattern)", fn: rePattern, doc: "As re-pattern."},
+	{usage: "(Pattern/compile pattern) (Pattern/compile pattern flags)", fn: compileWithFlags, doc: "As re-pattern; join flags with bit-or."},
+	{usage: "Pattern/CASE_INSENSITIVE", doc: "The flag (?i).", fn: func(*context, []val) val { return value.Int(2) }},
+	{usage: "Pattern/COMMENTS", doc: "The flag (?x).", fn: func(*context, []val) val { return value.Int(4) }},
+	{usage: "Pattern/MULTILINE", doc: "The flag (?m).", fn: func(*context, []val) val { return value.Int(8) }},
+	{usage: "Pattern/DOTALL", doc: "The flag (?s).", fn: func(*context, []val) val { return value.Int(32) }},
 }}
 
 func rePattern(c *context, args []val) val { return newRegex(c, patternArg(args[0])) }
+
+func compileWithFlags(c *context, args []val) val {
+	if len(args) == 1 {
+		return rePattern(c, args)
+	}
+	flags, inline := intArg(args[1]), ""
+	for bit, letter := range " ixm s" {
+		if letter != ' ' && flags&(1<<bit) != 0 {
+			flags, inline = flags&^(1<<bit), inline+"(?"+string(letter)+")"
+		}
+	}
+	if flags != 0 {
+		panic(value.Expected("flags such as Pattern/CASE_INSENSITIVE", args[1]))
+	}
+	return rePattern(c, []val{c.String(inline + stringArg(args[0]))})
+}
 
 func reFind(c *context, args []val) (found val) {
 	regexArg(args[0]).each(c, stringArg(args[1]), func(m match) bool {

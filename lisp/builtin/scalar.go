@@ -14,6 +14,7 @@ var scalarTests = family{"Testing values", inCore, []entry{
 		fn: func(_ *context, args []val) val { return value.Bool(args[0].Truthy()) }},
 	{usage: "(type x)", fn: typeOf,
 		doc: "The type as a keyword: :boolean, :number, :string, :keyword, :symbol, :vector, :map, :set, :function, :regex or :java_object; nil for nil."},
+	{usage: "(instance? class x)", fn: isInstance, doc: "Whether x is what Java would hold in a class, such as String, Number or java.time.LocalDate."},
 	{usage: "(nil? x)", doc: "Whether x is nil.",
 		fn: func(_ *context, args []val) val { return value.Bool(args[0].IsNil()) }},
 	{usage: "(some? x)", doc: "Whether x is not nil.",

@@ -21,14 +21,14 @@ var timeAmounts = family{"Durations and periods", inNone, []entry{
 		fn: func(c *context, args []val) val { return durationOf(c, args, unitNanos) }},
 	{usage: "(Duration/ofSeconds n) (Duration/ofSeconds n nanos)", doc: "n seconds.",
 		fn: func(c *context, args []val) val { return secondsAndNanos(c, args).value(c) }},
-	{usage: "(.toDays duration)", doc: "The whole days.",
-		fn: func(_ *context, args []val) val { return value.Int(wholeSeconds(args, unitDays)) }},
-	{usage: "(.toHours duration)", doc: "The whole hours.",
-		fn: func(_ *context, args []val) val { return value.Int(wholeSeconds(args, unitHours)) }},
-	{usage: "(.toMinutes duration)", doc: "The whole minutes.",
-		fn: func(_ *context, args []val) val { return value.Int(wholeSeconds(args, unitMinutes)) }},
-	{usage: "(.toSeconds duration)", doc: "The whole seconds.",
-		fn: func(_ *context, args []val) val { return value.Int(wholeSeconds(args, unitSeconds)) }},
+	{usage: "(.toDays duration) (.toDays time-unit n)", doc: "The whole days in a Duration, or in n of a TimeUnit.",
+		fn: func(c *context, args []val) val { return wholeUnits(c, args, unitDays) }},
+	{usage: "(.toHours duration) (.toHours time-unit n)", doc: "The whole hours in a Duration, or in n of a TimeUnit.",
+		fn: func(c *context, args []val) val { return wholeUnits(c, args, unitHours) }},
+	{usage: "(.toMinutes duration) (.toMinutes time-unit n)", doc: "The whole minutes in a Duration, or in n of a TimeUnit.",
+		fn: func(c *context, args []val) val { return wholeUnits(c, args, unitMinutes) }},
+	{usage: "(.toSeconds duration) (.toSeconds time-unit n)", doc: "The whole seconds in a Duration, or in n of a TimeUnit.",
+		fn: func(c *context, args []val) val { return wholeUnits(c, args, unitSeconds) }},
 	{usage: "(.getSeconds duration)", doc: "The whole seconds.",
 		fn: func(_ *context, args []val) val { return value.Int(wholeSeconds(args, unitSeconds)) }},
 	{usage: "(.toDaysPart duration)", doc: "The whole days.",
@@ -39,10 +39,10 @@ var timeAmounts = family{"Durations and periods", inNone, []entry{
 		fn: func(_ *context, args []val) val { return value.Int(wholeSeconds(args, unitMinutes) % 60) }},
 	{usage: "(.toSecondsPart duration)", doc: "The whole seconds, less whole minutes.",
 		fn: func(_ *context, args []val) val { return value.Int(wholeSeconds(args, unitSeconds) % 60) }},
-	{usage: "(.toMillis duration)", doc: "The whole milliseconds.",
-		fn: func(_ *context, args []val) val { return value.Int(spanArg(args[0]).count(unitMillis)) }},
-	{usage: "(.toNanos duration)", doc: "The whole nanoseconds.",
-		fn: func(_ *context, args []val) val { return value.Int(spanArg(args[0]).count(unitNanos)) }},
+	{usage: "(.toMillis duration) (.toMillis time-unit n)", doc: "The whole milliseconds in a Duration, or in n of a TimeUnit.",
+		fn: func(c *context, args []val) val { return wholeUnits(c, args, unitMillis) }},
+	{usage: "(.toNanos duration) (.toNanos time-unit n)", doc: "The whole nanoseconds in a Duration, or in n of a TimeUnit.",
+		fn: func(c *context, args []val) val { return wholeUnits(c, args, unitNanos) }},
 	{usage: "(.toMillisPart duration)", doc: "The milliseconds, less whole seconds.",
 		fn: func(_ *context, args []val) val { return value.Int(int64(spanArg(args[0]).nanos / nanosPerMilli)) }},
 	{usage: "(.dividedBy duration n)", fn: divideDuration, doc: "A Duration divided by an integer, or how often another fits in it."},
@@ -90,6 +90,25 @@ var timeAmounts = family{"Durations and periods", inNone, []entry{
 		fn: func(_ *context, args []val) val { return value.Int(periodArg(args[0]).months) }},
 	{usage: "(.getDays period)", doc: "The days part of a Period, which is not the total.",
 		fn: func(_ *context, args []val) val { return value.Int(periodArg(args[0]).days) }},
+	{usage: "(.normalized period)", doc: "A Period with every 12 months as a year.",
+		fn: func(c *context, args []val) val {
+			p := periodArg(args[0])
+			return period{p.totalMonths() / 12, p.totalMonths() % 12, p.days}.checked().value(c)
+		}},
 	{usage: "(.toTotalMonths period)", doc: "The years and months of a Period, in months.",
 		fn: func(_ *context, args []val) val { return value.Int(periodArg(args[0]).totalMonths()) }},
 }}
+
+var timeUnitEnum = javaEnum{class: "TimeUnit", doc: "A unit of time, for .toMinutes and its like.",
+	members: []string{"NANOSECONDS", "MICROSECONDS", "MILLISECONDS", "SECONDS", "MINUTES", "HOURS", "DAYS"}}
+
+func wholeUnits(c *context, args []val, u timeUnit) val {
+	if len(args) == 2 {
+		from := [...]timeUnit{unitNanos, unitMicros, unitMillis, unitSeconds, unitMinutes, unitHours, unitDays}[timeUnitEnum.arg(args[0])]
+		return value.Int(from.times(longArg(c, args[1])).count(u))
+	}
+	if u < unitSeconds {
+		return value.Int(spanArg(args[0]).count(u))
+	}
+	return value.Int(wholeSeconds(args, u))
+}

@@ -5,6 +5,7 @@ import (
 	"hash/fnv"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/ptcc-dev/ptcc/lisp/value"
 )
@@ -160,7 +161,25 @@ func displayName(c *context, args []val) val {
 	return c.StringOf(appendCalendarName(make([]byte, 0, 16), calendarMemberArg(args[0]).name(), textStyleEnum.arg(args[1])))
 }
 
+func calendarLength(args []val) val {
+	if m, ok := args[0].Payload().(*moment); ok && m.class == classYear {
+		return value.Int(daysInYear(m.civil().year))
+	}
+	month, ok := monthEnum.ordinalOf(args[0])
+	if !ok || len(args) != 2 {
+		panic(value.Expected("a string, a Year, or a Month and whether the year is a leap year", args[0]))
+	}
+	year := 2023
+	if args[1].Truthy() {
+		year = 2024
+	}
+	return value.Int(time.Date(year, time.Month(month+2), 0, 0, 0, 0, 0, time.UTC).Day())
+}
+
 func calendarValue(_ *context, args []val) val {
+	if args[0].IsVector() {
+		return entryArg(args[0]).At(1)
+	}
 	if m, ok := args[0].Payload().(*moment); ok && m.class == classYear {
 		return value.Int(m.civil().year)
 	}

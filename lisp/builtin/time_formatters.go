@@ -5,7 +5,7 @@ var timeFormatters = family{"Formatting dates and times", inNone, []entry{
 		fn: func(c *context, args []val) val { return newTimePattern(c, args[0], false) }},
 	{usage: "(SimpleDateFormat. pattern) (SimpleDateFormat. pattern locale)", doc: "A formatter for java.util.Date, in UTC.",
 		fn: func(c *context, args []val) val { return newTimePattern(c, args[0], true) }},
-	{usage: "(.format t formatter)", fn: formatTime, doc: "A date or a time as text; the two may come in either order. An instant is shown in UTC unless the formatter has a zone."},
+	{usage: "(.format t formatter)", fn: formatTime, doc: "A date or a time as text; the two may come in either order. An instant is shown in UTC unless the formatter has a zone. A DecimalFormat writes a number."},
 	{usage: "(.parse formatter s)", doc: "The date or the time that s spells.",
 		fn: func(c *context, args []val) val { return formatterArg(args[0]).parseAny(args[1]).value(c) }},
 	{usage: "(.withZone formatter zone)", doc: "A formatter that shows instants in a zone, and reads times as in it.",

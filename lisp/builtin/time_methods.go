@@ -32,13 +32,18 @@ var timeReadings = family{"Reading and comparing dates and times", inNone, []ent
 	{usage: "(.getDayOfWeek t)", fn: weekdayOf, doc: "The DayOfWeek."},
 	{usage: "(.get t field)", fn: getField, doc: "A field such as IsoFields/WEEK_OF_WEEK_BASED_YEAR. On a collection, the same as get."},
 	{usage: "(.getLong t field)", fn: getField, doc: "The same as .get."},
-	{usage: "(.getValue x)", fn: calendarValue, doc: "The number of a DayOfWeek (Monday is 1), a Month or a Year."},
+	{usage: "(.getValue x)", fn: calendarValue, doc: "The number of a DayOfWeek (Monday is 1), a Month or a Year; the value of a map's entry."},
 	{usage: "(.ordinal x)", doc: "The position of a DayOfWeek or a Month, from 0.",
 		fn: func(_ *context, args []val) val { return value.Int(calendarMemberArg(args[0]).ordinal) }},
 	{usage: "(.name x)", doc: "The name of a DayOfWeek or a Month, in capitals.",
 		fn: func(c *context, args []val) val { return c.String(calendarMemberArg(args[0]).name()) }},
 	{usage: "(.getDisplayName x style locale)", fn: displayName, doc: "The English name of a DayOfWeek or a Month, in a TextStyle."},
 	{usage: "(.lengthOfMonth t)", fn: lengthOfMonth, doc: "The days in the month."},
+	{usage: "(.isValidDay year-month day)", doc: "Whether the month has that day.",
+		fn: func(c *context, args []val) val {
+			day := intArg(args[1])
+			return value.Bool(day >= 1 && day <= intArg(lengthOfMonth(c, args)))
+		}},
 	{usage: "(.lengthOfYear t)", doc: "The days in the year.",
 		fn: func(_ *context, args []val) val { return value.Int(daysInYear(int(stampArg(args[0]).get(fieldYear)))) }},
 	{usage: "(.isLeapYear t)", fn: testLeapYear, doc: "Whether the year has 366 days."},
@@ -49,8 +54,17 @@ var timeReadings = family{"Reading and comparing dates and times", inNone, []ent
 	{usage: "(.toEpochSecond t) (.toEpochSecond local offset)", fn: epochSeconds, doc: "As .getEpochSecond; a local time needs an offset."},
 	{usage: "(.getZone t)", doc: "The zone.",
 		fn: func(c *context, args []val) val { return stampArg(args[0]).need(hasZone).timeZone.value(c) }},
-	{usage: "(.getOffset t)", doc: "The offset from UTC.",
+	{usage: "(.getRules zone)", doc: "The zone itself, for .getOffset and .isDaylightSavings.",
+		fn: func(c *context, args []val) val { return zoneArg(args[0]).value(c) }},
+	{usage: "(.isDaylightSavings rules instant)", doc: "Whether a zone is on summer time at an instant.",
+		fn: func(_ *context, args []val) val {
+			return value.Bool(zoneArg(args[0]).isSummerAt(stampArg(args[1]).need(hasInstant).epochSecond()))
+		}},
+	{usage: "(.getOffset t) (.getOffset rules instant)", doc: "The offset from UTC, of a time or of a zone at an instant.",
 		fn: func(c *context, args []val) val {
+			if len(args) == 2 {
+				return timeZone{offset: zoneArg(args[0]).offsetAt(stampArg(args[1]).need(hasInstant).epochSecond())}.value(c)
+			}
 			return timeZone{offset: stampArg(args[0]).need(hasZone).offset}.value(c)
 		}},
 	{usage: "(.getId zone)", doc: "The name of a zone.",

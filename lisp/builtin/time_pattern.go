@@ -120,6 +120,9 @@ func formatterArg(v val) timePattern {
 // formatTime takes a formatter and a time in either order, as their two .format methods do.
 func formatTime(c *context, args []val) val {
 	when, how := args[0], args[1]
+	if number, ok := when.Payload().(*numberFormat); ok {
+		return number.format(c, how)
+	}
 	if _, ok := when.Payload().(*timeFormatter); ok {
 		when, how = how, when
 	}

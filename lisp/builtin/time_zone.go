@@ -32,6 +32,10 @@ func (z timeZone) offsetAt(epochSecond int64) int32 {
 	return int32(offset)
 }
 
+func (z timeZone) isSummerAt(epochSecond int64) bool {
+	return z.region != nil && time.Unix(epochSecond, 0).In(z.region).IsDST()
+}
+
 // atInstant returns the ZonedDateTime of an instant.
 func (z timeZone) atInstant(s stamp) stamp {
 	epoch := s.epochSecond()

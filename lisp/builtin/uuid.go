@@ -9,6 +9,15 @@ import (
 
 var uuids = family{"UUIDs", inCore, []entry{
 	{usage: "(parse-uuid s)", fn: parseUUID, doc: "The UUID that s spells in hex groups of 8-4-4-4-12 digits, or nil."},
+	{usage: "(UUID/fromString s)", in: inNone, doc: "As parse-uuid, but an error in place of nil.",
+		fn: func(c *context, args []val) val {
+			id := parseUUID(c, args)
+			if id.IsNil() {
+				panic(value.Expected("the text of a UUID", args[0]).Hintf("(parse-uuid s) gives nil instead of failing"))
+			}
+			return id
+		}},
+	{usage: "(UUID/randomUUID)", fn: randomUUID, in: inNone, doc: "The same as random-uuid."},
 	{usage: "(uuid? x)", doc: "Whether x is a result of parse-uuid.",
 		fn: func(_ *context, args []val) val {
 			_, ok := args[0].Payload().(*uuid)

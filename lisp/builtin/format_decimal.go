@@ -1,0 +1,111 @@
+package builtin
+
+import (
+	"math"
+	"math/big"
+	"strings"
+
+	"github.com/ptcc-dev/ptcc/lisp/value"
+)
+
+var numberFormats = family{"Java's number formats", inNone, []entry{
+	{usage: "(DecimalFormat. pattern)", doc: `A format for .format, from a pattern such as "$#,##0.00" or "0.#%". Halves round to even.`,
+		fn: func(c *context, args []val) val { return newNumberFormat(c, stringArg(args[0]), nil) }},
+	{usage: "(NumberFormat/getInstance) (NumberFormat/getInstance locale)", fn: plainNumberFormat, doc: `The format "#,##0.###".`},
+	{usage: "(NumberFormat/getNumberInstance) (NumberFormat/getNumberInstance locale)", fn: plainNumberFormat, doc: `The format "#,##0.###".`},
+	{usage: "(NumberFormat/getIntegerInstance) (NumberFormat/getIntegerInstance locale)", doc: `The format "#,##0".`,
+		fn: func(c *context, args []val) val { return newNumberFormat(c, "#,##0", args) }},
+	{usage: "(NumberFormat/getPercentInstance) (NumberFormat/getPercentInstance locale)", doc: `The format "#,##0%".`,
+		fn: func(c *context, args []val) val { return newNumberFormat(c, "#,##0%", args) }},
+	{usage: "(NumberFormat/getCurrencyInstance) (NumberFormat/getCurrencyInstance locale)", doc: `The format "$#,##0.00".`,
+		fn: func(c *context, args []val) val { return newNumberFormat(c, "$#,##0.00", args) }},
+}}
+
+type numberFormat struct {
+	namedObject
+	positive, negative                    numberAffixes
+	group, minWhole, minPlaces, maxPlaces int
+}
+
+type numberAffixes struct{ prefix, suffix string }
+
+const numberPatternMarks = "#0,."
+
+func plainNumberFormat(c *context, args []val) val { return newNumberFormat(c, "#,##0.###", args) }
+
+func newNumberFormat(c *context, pattern string, locale []val) val {
+	if len(locale) > 0 {
+		localeEnum.arg(locale[0])
+	}
+	positive, negative, signed := strings.Cut(pattern, ";")
+	digits, affixes, ok := cutNumberPattern(positive)
+	f := &numberFormat{namedObject: newNamedObject(c, "DecimalFormat", pattern), positive: affixes}
+	f.negative = numberAffixes{"-" + affixes.prefix, affixes.suffix}
+	if signed && ok {
+		_, f.negative, ok = cutNumberPattern(negative)
+	}
+	whole, fraction, _ := strings.Cut(digits, ".")
+	if !ok || strings.ContainsAny(fraction, ".,") || len(digits) > maxDecimalPlaces {
+		panic(value.Expected(`a pattern such as "#,##0.00", with no exponent or quotes`, c.String(pattern)).Hintf(`(format "%%.2e" x) writes an exponent`))
+	}
+	if comma := strings.LastIndexByte(whole, ','); comma >= 0 {
+		f.group = len(whole) - comma - 1
+	}
+	f.minWhole, f.minPlaces, f.maxPlaces = strings.Count(whole, "0"), strings.Count(fraction, "0"), len(fraction)
+	if whole != "" && !strings.Contains(digits, "0") {
+		f.minWhole = 1 // as Java reads "#.##"
+	}
+	return value.Of(f)
+}
+
+func cutNumberPattern(pattern string) (digits string, affixes numberAffixes, ok bool) {
+	start := strings.IndexAny(pattern, numberPatternMarks)
+	if start < 0 {
+		return "", affixes, false
+	}
+	affixes = numberAffixes{pattern[:start], strings.TrimLeft(pattern[start:], numberPatternMarks)}
+	ok = !strings.ContainsAny(affixes.suffix, "#0") && !strings.ContainsAny(pattern, "'¤‰")
+	return pattern[start : len(pattern)-len(affixes.suffix)], affixes, ok
+}
+
+func (f *numberFormat) format(c *context, x val) val {
+	affixes := f.positive
+	if math.Signbit(floatArg(x)) {
+		affixes = f.negative
+	}
+	if strings.Contains(f.text, "%") {
+		x = multiplyAll(c, []val{x, value.Int(100)})
+	}
+	exact := new(big.Float)
+	if n, ok := x.AsBig(); ok {
+		exact.SetInt(n)
+	} else if isFinite(floatArg(x)) {
+		exact.SetFloat64(floatArg(x))
+	} else {
+		panic(value.Expected("a finite number", x))
+	}
+	whole, fraction, _ := strings.Cut(exact.Abs(exact).Text('f', f.maxPlaces), ".")
+	fraction = fraction[:max(f.minPlaces, len(strings.TrimRight(fraction, "0")))]
+	if whole == "0" && fraction != "" {
+		whole = ""
+	}
+	whole = strings.Repeat("0", max(f.minWhole-len(whole), 0)) + whole
+	text := c.BuildText()
+	text.Add(affixes.prefix)
+	addGrouped(text, []byte(whole), f.group)
+	if fraction != "" {
+		text.Add("." + fraction)
+	}
+	text.Add(affixes.suffix)
+	return text.Done()
+}
+
+// addGrouped writes digits with a comma between groups of a size, or none if that is 0.
+func addGrouped(text *value.TextBuilder, digits []byte, size int) {
+	text.Grow(len(digits) + len(digits)/max(size, 1))
+	for size > 0 && len(digits) > size {
+		first := (len(digits)-1)%size + 1
+		text.Bytes, digits = append(append(text.Bytes, digits[:first]...), ','), digits[first:]
+	}
+	text.Bytes = append(text.Bytes, digits...)
+}

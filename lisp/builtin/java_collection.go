@@ -1,0 +1,52 @@
+package builtin
+
+import "github.com/ptcc-dev/ptcc/lisp/value"
+
+// An array or an iterator that is only read behaves as a vector does, so it is one.
+var javaCollections = family{"Java's collections and arrays", inNone, []entry{
+	{usage: "(.containsKey m key)", fn: contains, doc: "As contains?."},
+	{usage: "(.getOrDefault m key default)", fn: get, doc: "As get."},
+	{usage: "(.keySet m)", doc: "The set of the keys of a map.",
+		fn: func(c *context, args []val) val { return asSet(c, c.Keys(mapArg(args[0]))) }},
+	{usage: "(.values m)", doc: "As vals.",
+		fn: func(c *context, args []val) val { return c.Values(mapArg(args[0])) }},
+	{usage: "(.getKey entry)", doc: "As key.",
+		fn: func(_ *context, args []val) val { return entryArg(args[0]).At(0) }},
+	{usage: "(.iterator coll)", fn: toArray, doc: "As vec."},
+	{usage: "(.toArray coll)", fn: toArray, doc: "As vec."},
+	{usage: "(iterator-seq coll)", fn: toArray, in: inCore, doc: "As vec."},
+	{usage: "(to-array coll)", fn: toArray, in: inCore, doc: "As vec: an array is a vector, and cannot be changed."},
+	{usage: "(into-array coll) (into-array class coll)", fn: toArray, in: inCore, doc: "As to-array."},
+	{usage: "(object-array coll)", in: inCore, doc: "As to-array; given a count, so many nils.",
+		fn: func(c *context, args []val) val { return newArray(c, args[0], value.Nil, nil) }},
+	{usage: "(char-array coll)", in: inCore, doc: "The vector of the characters of a string or a collection.", fn: toArray},
+	{usage: "(double-array coll)", in: inCore, doc: "A vector of the numbers as floats; given a count, so many zeros.",
+		fn: func(c *context, args []val) val { return newArray(c, args[0], value.Float(0), toDouble) }},
+	{usage: "(long-array coll)", fn: integerArray, in: inCore, doc: "A vector of the numbers as integers; given a count, so many zeros."},
+	{usage: "(int-array coll)", fn: integerArray, in: inCore, doc: "As long-array."},
+	{usage: "(byte-array coll)", in: inCore, doc: "A vector of the numbers as bytes, from -128 to 127; given a count, so many zeros.",
+		fn: func(c *context, args []val) val {
+			return newArray(c, args[0], value.Int(0), func(c *context, x []val) val { return wrapTo(c, x[0], 8) })
+		}},
+	{usage: "(alength array)", fn: count, in: inCore, doc: "As count."},
+	{usage: "(aget array index)", fn: nth, in: inCore, doc: "As nth."},
+}}
+
+func toArray(c *context, args []val) val { return asVector(c, args[len(args)-1]) }
+
+func integerArray(c *context, args []val) val { return newArray(c, args[0], value.Int(0), toInt64) }
+
+func newArray(c *context, source, zero val, convert func(*context, []val) val) val {
+	if source.IsNumber() {
+		return repeatItem(c, []val{source, zero})
+	}
+	if convert == nil {
+		return asVector(c, source)
+	}
+	items := c.Items(source)
+	array, slots := c.NewVector(len(items))
+	for i := range items {
+		slots[i] = convert(c, items[i:i+1])
+	}
+	return array
+}

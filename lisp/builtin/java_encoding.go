@@ -1,0 +1,141 @@
+package builtin
+
+import (
+	"encoding/base64"
+	"net/url"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/ptcc-dev/ptcc/lisp/value"
+)
+
+var javaEncodings = family{"Java's encodings of text", inNone, []entry{
+	{usage: "StandardCharsets/UTF_8", doc: `"UTF-8", which is the only charset.`,
+		fn: func(c *context, _ []val) val { return c.String("UTF-8") }},
+	{usage: "(String. x) (String. bytes charset)", fn: newString, doc: "A string, from itself, from characters or from UTF-8 bytes."},
+	{usage: "(URLEncoder/encode s) (URLEncoder/encode s charset)", fn: urlEncode, doc: "s as a value in a query string, with + for a space."},
+	{usage: "(URLDecoder/decode s) (URLDecoder/decode s charset)", fn: urlDecode, doc: "The text that a value in a query string stands for."},
+	{usage: "(Base64/getEncoder)", doc: "The standard alphabet of Base64, for .encodeToString.",
+		fn: func(c *context, _ []val) val { return newBase64(c, "standard", base64.StdEncoding) }},
+	{usage: "(Base64/getDecoder)", doc: "The standard alphabet of Base64, for .decode.",
+		fn: func(c *context, _ []val) val { return newBase64(c, "standard", base64.StdEncoding) }},
+	{usage: "(Base64/getUrlEncoder)", doc: "The alphabet of Base64 for URLs, for .encodeToString.",
+		fn: func(c *context, _ []val) val { return newBase64(c, "URL", base64.URLEncoding) }},
+	{usage: "(Base64/getUrlDecoder)", doc: "The alphabet of Base64 for URLs, for .decode.",
+		fn: func(c *context, _ []val) val { return newBase64(c, "URL", base64.URLEncoding) }},
+	{usage: "(.encodeToString encoder bytes)", doc: "The Base64 text of bytes, such as those of (.getBytes s).",
+		fn: func(c *context, args []val) val {
+			return c.String(base64Arg(args[0]).EncodeToString(bytesArg(c, args[1])))
+		}},
+	{usage: "(.decode decoder s)", fn: base64Decode, doc: "The bytes that Base64 text stands for; (String. bytes) makes text of them."},
+	{usage: "(Normalizer/normalize s form)", fn: normalizeText, doc: "s in a normal form of Unicode. In NFD, an accent is a mark of its own, which \\p{M} matches."},
+}}
+
+var normalFormEnum = javaEnum{class: "Normalizer$Form", doc: "A normal form of Unicode, for Normalizer/normalize.",
+	members: []string{"NFC", "NFD", "NFKC", "NFKD"}}
+
+// encodedText returns the string of a call whose second argument, if any, is a charset.
+func encodedText(args []val) string {
+	checkCharset(args)
+	return stringArg(args[0])
+}
+
+func checkCharset(args []val) {
+	if len(args) == 2 && !strings.EqualFold(stringArg(args[1]), "UTF-8") {
+		panic(value.Expected(`the charset "UTF-8"`, args[1]))
+	}
+}
+
+// signedBytes gives bytes as Java has them, from -128 to 127.
+func signedBytes(c *context, s string) val {
+	all, slots := c.NewVector(len(s))
+	for i := range slots {
+		slots[i] = value.Int(int(int8(s[i])))
+	}
+	return all
+}
+
+func bytesArg(c *context, v val) []byte {
+	if !v.IsVector() {
+		panic(value.Expected("a vector of bytes", v).Hintf("(.getBytes s) gives those of a string"))
+	}
+	c.Alloc(v.Len())
+	bytes := make([]byte, v.Len())
+	for i, x := range v.All() {
+		n, ok := x.AsInt()
+		if !ok || n < -128 || n > 255 {
+			panic(value.Expected("a byte", x))
+		}
+		bytes[i] = byte(n)
+	}
+	return bytes
+}
+
+func validText(c *context, s string) val {
+	return c.String(strings.ToValidUTF8(s, string(utf8.RuneError)))
+}
+
+func newString(c *context, args []val) val {
+	checkCharset(args)
+	if x := args[0]; isText(x) || x.IsVector() && x.Len() > 0 && isText(x.At(0)) {
+		return joinText(c, args[:1])
+	}
+	return validText(c, string(bytesArg(c, args[0])))
+}
+
+func urlEncode(c *context, args []val) val {
+	s := encodedText(args)
+	c.Alloc(3 * len(s))
+	return c.String(strings.NewReplacer("%2A", "*", "~", "%7E").Replace(url.QueryEscape(s)))
+}
+
+func urlDecode(c *context, args []val) val {
+	s, err := url.QueryUnescape(encodedText(args))
+	if err != nil {
+		panic(value.Expected("two hex digits after each %", args[0]))
+	}
+	return validText(c, s)
+}
+
+type base64Alphabet struct {
+	namedObject
+	encoding *base64.Encoding
+}
+
+func newBase64(c *context, name string, encoding *base64.Encoding) val {
+	return value.Of(&base64Alphabet{newNamedObject(c, "Base64", name), encoding})
+}
+
+func base64Arg(v val) *base64.Encoding {
+	alphabet, ok := v.Payload().(*base64Alphabet)
+	if !ok {
+		panic(value.Expected("(Base64/getEncoder) or (Base64/getDecoder)", v))
+	}
+	return alphabet.encoding
+}
+
+func base64Decode(c *context, args []val) val {
+	s, ok := args[1].AsString()
+	if !ok {
+		s = string(bytesArg(c, args[1]))
+	}
+	c.Alloc(len(s))
+	bytes, err := base64Arg(args[0]).WithPadding(base64.NoPadding).DecodeString(strings.TrimRight(s, "="))
+	if err != nil {
+		panic(value.Expected("Base64 text", args[1]))
+	}
+	return signedBytes(c, string(bytes))
+}
+
+func normalizeText(c *context, args []val) val {
+	var segments norm.Iter
+	segments.InitString([...]norm.Form{norm.NFC, norm.NFD, norm.NFKC, norm.NFKD}[normalFormEnum.arg(args[1])], stringArg(args[0]))
+	text := c.BuildText()
+	for !segments.Done() {
+		c.Step()
+		_, _ = text.Write(segments.Next()) // never fails
+	}
+	return text.Done()
+}

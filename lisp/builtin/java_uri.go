@@ -1,0 +1,94 @@
+package builtin
+
+import (
+	"net/url"
+	"strconv"
+	"strings"
+
+	"github.com/ptcc-dev/ptcc/lisp/value"
+)
+
+// An address is only text to take apart: nothing here resolves or opens one.
+var javaAddresses = family{"Java's URIs and URLs", inNone, []entry{
+	{usage: "(URI. s)", fn: newURI, doc: "The parts of an address, for .getHost and its like, which decode %20 and the other escapes."},
+	{usage: "(URI/create s)", fn: newURI, doc: "The same as URI.."},
+	{usage: "(URL. s)", doc: "As URI., but its parts keep their escapes. It cannot be opened.",
+		fn: func(c *context, args []val) val { return newAddress(c, "URL", args[0]) }},
+	{usage: "(.getScheme address)", fn: addressScheme, doc: `The scheme, such as "https", or nil.`},
+	{usage: "(.getProtocol address)", fn: addressScheme, doc: "The same as .getScheme."},
+	{usage: "(.getHost address)", doc: "The host, or nil.",
+		fn: func(c *context, args []val) val {
+			_, parts := addressArg(args[0])
+			return textOrNil(c, strings.TrimSuffix(parts.Host, ":"+parts.Port()))
+		}},
+	{usage: "(.getPort address)", doc: "The port, or -1.",
+		fn: func(_ *context, args []val) val {
+			_, parts := addressArg(args[0])
+			port, err := strconv.Atoi(parts.Port())
+			if err != nil {
+				port = -1
+			}
+			return value.Int(port)
+		}},
+	{usage: "(.getPath address)", doc: "The path, which may be empty.",
+		fn: func(c *context, args []val) val {
+			a, parts := addressArg(args[0])
+			return c.String(a.shown(parts.EscapedPath()))
+		}},
+	{usage: "(.getQuery address)", doc: "What follows the ?, or nil.",
+		fn: func(c *context, args []val) val {
+			a, parts := addressArg(args[0])
+			return textOrNil(c, a.shown(parts.RawQuery))
+		}},
+	{usage: "(.getRawQuery address)", doc: "As .getQuery, with its escapes.",
+		fn: func(c *context, args []val) val {
+			_, parts := addressArg(args[0])
+			return textOrNil(c, parts.RawQuery)
+		}},
+	{usage: "(.getFragment address)", doc: "What follows the #, or nil.",
+		fn: func(c *context, args []val) val {
+			a, parts := addressArg(args[0])
+			return textOrNil(c, a.shown(parts.EscapedFragment()))
+		}},
+}}
+
+// An address keeps only its text, which is what it is charged for.
+type address struct{ namedObject }
+
+func newURI(c *context, args []val) val { return newAddress(c, "URI", args[0]) }
+
+func newAddress(c *context, class string, text val) val {
+	if _, err := url.Parse(stringArg(text)); err != nil {
+		panic(value.Expected("the text of a "+class, text))
+	}
+	return value.Of(&address{newNamedObject(c, class, strings.Clone(stringArg(text)))})
+}
+
+func addressArg(v val) (*address, *url.URL) {
+	a, ok := v.Payload().(*address)
+	if !ok {
+		panic(value.Expected("a URI", v).Hintf("make one with (java.net.URI. s)"))
+	}
+	parts, _ := url.Parse(a.text) // newAddress has checked it
+	return a, parts
+}
+
+// shown decodes a part of a URI, and leaves that of a URL.
+func (a *address) shown(part string) string {
+	if plain, err := url.PathUnescape(part); err == nil && a.class == "URI" {
+		return strings.ToValidUTF8(plain, "\ufffd")
+	}
+	return part
+}
+
+func addressScheme(c *context, args []val) val {
+	_, parts := addressArg(args[0])
+	return textOrNil(c, parts.Scheme)
+}
+
+func textOrNil(c *context, s string) val {
+	if s == "" {
+		return value.Nil
+	}
+	return c.String(s)
+}
