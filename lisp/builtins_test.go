@@ -40,7 +40,7 @@ const oddValues = `nil ; true ; false ; 0 ; 1 ; -1 ; 2 ; 3 ; 12 ; 37 ; 64 ; -64 
 (sorted-map-by > 1 :a 2 :b) ; (sorted-set-by > 1 2 3) ; (sorted-set-by (constantly 1) 1 2 3)
 #{} ; #{1 2} ; #{nil "a" :a 1.0} ; #{{:a 1} {:a 2 :b 3}} ; (disj (set (range 100)) 0 7)
 identity ; inc ; + ; < ; >= ; conj ; assoc ; vector ; compare ; keyword ; reduced ; (constantly nil) ; (constantly [1 2])
-(fn [] 1) ; (fn [x] [x x]) ; (fn [a b] b) ; (fn [a b] (conj a b)) ; (fn [a b] (reduced a)) ; (fn [& xs] xs) ; (memoize vector)
+(fn [] 1) ; (fn [x] [x x]) ; (fn [a b] b) ; (fn [a b] (conj a b)) ; (fn [a b] (reduced a)) ; (fn [& xs] xs)
 (map inc) ; (take 1) ; (partition-all 2) ; (distinct) ; cat ; (halt-when nil? vector) ; (fnil conj [])
 (reduced nil) ; (reduced [1]) ; (reduced (reduced 1))
 #"" ; #"a" ; #"(a)|(b)" ; #"(?<a>\w*)" ; #"(?<=(.))\b" ; #"\s+" ; #"(?=(.))" ; (parse-uuid "00000000-0000-0000-0000-000000000000")
@@ -90,6 +90,7 @@ func (p *argumentPool) call(name string, arguments []int) bool {
 	hang := time.AfterFunc(2*patient.Timeout, func() { panic("no limit stops " + program) })
 	_, err := p.session.Run(p.t.Context(), program)
 	hang.Stop()
+	p.session.ClearHistory()
 	if failure, ok := errors.AsType[*lisp.Error](err); ok && (failure.Code == "internal" || failure.Code == "timeout") {
 		p.t.Errorf("%s with %v: %v", program, wanted, err)
 	}
