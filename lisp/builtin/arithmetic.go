@@ -77,7 +77,16 @@ func (op *operator) apply(c *context, a, b val) val {
 		c.AllocBits(x.BitLen() + y.BitLen() - 1)
 	}
 	c.Step()
-	return c.Big(op.bigs(new(big.Int), x, y))
+	return c.Big(compact(op.bigs(new(big.Int), x, y)))
+}
+
+// compact frees the room that a short result has from long operands, since only its digits count as memory.
+func compact(n *big.Int) *big.Int {
+	const slack = 8 // math/big leaves a few words to spare
+	if words := n.Bits(); cap(words) > 2*len(words)+slack {
+		return new(big.Int).Set(n)
+	}
+	return n
 }
 
 // quick takes two numbers, for an operator that then cannot fail.

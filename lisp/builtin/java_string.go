@@ -1,7 +1,6 @@
 package builtin
 
 import (
-	"iter"
 	"slices"
 	"strings"
 	"unicode/utf16"
@@ -32,7 +31,7 @@ var javaStrings = family{"Java strings", inNone, []entry{
 			if kind := args[0].Kind(); kind == value.KindVector || kind == value.KindSet {
 				return contains(c, args)
 			}
-			return hasPart(c, stringFirst(args), strings.Contains)
+			return includes(c, stringFirst(args))
 		}},
 	{usage: "(.startsWith s part) (.startsWith s part from)", doc: "Whether s has part at its start, or at the index from.",
 		fn: func(c *context, args []val) val {
@@ -45,9 +44,9 @@ var javaStrings = family{"Java strings", inNone, []entry{
 	{usage: "(.endsWith s part)", doc: "Whether s ends with part.",
 		fn: func(c *context, args []val) val { return hasPart(c, stringFirst(args), strings.HasSuffix) }},
 	{usage: "(.indexOf x part) (.indexOf s part from)", doc: "The first index of a part of a string or an item of a vector, or -1.",
-		fn: func(c *context, args []val) val { return javaIndex(c, args, firstIndexOfPart, slices.All) }},
+		fn: func(c *context, args []val) val { return javaIndex(c, args, firstIndexOfPart, +1) }},
 	{usage: "(.lastIndexOf x part) (.lastIndexOf s part from)", doc: "The last index of a part of a string or an item of a vector, or -1.",
-		fn: func(c *context, args []val) val { return javaIndex(c, args, lastIndexOfPart, slices.Backward) }},
+		fn: func(c *context, args []val) val { return javaIndex(c, args, lastIndexOfPart, -1) }},
 	{usage: "(.equals x y)", doc: "Whether x and y are equal, where no integer equals a float.",
 		fn: func(c *context, args []val) val { return value.Bool(c.SameKey(receiverFirst(args)[0], args[1])) }},
 	{usage: "(.equalsIgnoreCase s other)", doc: "Whether two strings differ in case at most.",
@@ -156,14 +155,9 @@ func javaSubstring(c *context, args []val) val {
 	return subs(c, args)
 }
 
-func javaIndex(c *context, args []val, inText func(*context, []val) int, inOrder func([]val) iter.Seq2[int, val]) val {
+func javaIndex(c *context, args []val, inText func(*context, []val) int, direction int) val {
 	if args[0].IsVector() && len(args) == 2 {
-		for i, item := range inOrder(c.Items(args[0])) {
-			if c.Step(); c.Equal(item, args[1]) {
-				return value.Int(i)
-			}
-		}
-		return value.Int(-1)
+		return value.Int(indexOfItem(c, args[0], args[1], direction))
 	}
 	if args[1].IsNumber() {
 		args = slices.Clone(args)

@@ -44,23 +44,24 @@ func parseJSONString(c *context, args []val) val {
 	if keyFn.Kind() == value.KindKeyword {
 		panic(value.Expected("true or a function for the keys", keyFn))
 	}
-	return withJSONKeys(c, c.Hold(jsonOrNil(c, text, false)), keyFn)
+	return withJSONKeys(c, c.Hold(jsonOrNil(c, text, false)), keyFn, 0)
 }
 
-// withJSONKeys passes every key of parsed JSON, whose depth is already bounded, through keyFn.
-func withJSONKeys(c *context, v, keyFn val) val {
+// withJSONKeys passes every key of parsed JSON through keyFn.
+func withJSONKeys(c *context, v, keyFn val, depth int) val {
+	c.Nest(depth)
 	defer c.Release(c.Held())
 	switch v.Kind() {
 	case value.KindVector:
 		items := c.BuildVector()
 		for _, item := range v.All() {
-			items.Add(withJSONKeys(c, item, keyFn))
+			items.Add(withJSONKeys(c, item, keyFn, depth+1))
 		}
 		return items.Done()
 	case value.KindMap:
 		m := c.BuildMap(v.Len())
 		for key, x := range c.Entries(v) {
-			m.Put(c.Hold(c.Call1(keyFn, key)), withJSONKeys(c, x, keyFn))
+			m.Put(c.Hold(c.Call1(keyFn, key)), withJSONKeys(c, x, keyFn, depth+1))
 		}
 		return m.Done()
 	}

@@ -1,8 +1,6 @@
 package builtin
 
 import (
-	"slices"
-
 	"github.com/ptcc-dev/ptcc/lisp/value"
 )
 
@@ -58,10 +56,7 @@ func contains(c *context, args []val) val {
 	case value.KindMap, value.KindSet:
 		return value.Bool(c.Find(coll, x, value.Reading).Found)
 	case value.KindVector:
-		return value.Bool(slices.ContainsFunc(c.Items(coll), func(item val) bool {
-			c.Step()
-			return c.Equal(item, x)
-		}))
+		return value.Bool(indexOfItem(c, coll, x, +1) >= 0)
 	case value.KindString:
 		if x.IsNumber() {
 			_, ok := c.Get(coll, x)
@@ -69,6 +64,20 @@ func contains(c *context, args []val) val {
 		}
 	}
 	panic(value.Expected("a map, a set or a vector", coll).Hintf("to search a string, use (includes? text part)"))
+}
+
+// indexOfItem searches a vector forwards for a direction of +1 and backwards for -1. It returns -1 if x is not in it.
+func indexOfItem(c *context, vector, x val, direction int) int {
+	i, length := 0, vector.Len()
+	if direction < 0 {
+		i = length - 1
+	}
+	for ; i >= 0 && i < length; i += direction {
+		if c.Step(); c.Equal(vector.At(i), x) {
+			return i
+		}
+	}
+	return -1
 }
 
 func find(c *context, args []val) val {

@@ -36,6 +36,9 @@ type decodedText struct {
 	spans          []span
 }
 
+// decodedBytes is the most memory that the runes of s take.
+func decodedBytes(s string) int { return 4 * len(s) }
+
 var decodedTexts = sync.Pool{New: func() any { return new(decodedText) }}
 
 // load returns the rune and the byte of d at which s starts. A loop that eats
@@ -82,7 +85,7 @@ func (d *decodedText) runeAt(offset int) int {
 // search yields the matches of a compiled pattern in s.
 func search(c *context, engine *regexp2.Regexp, s string, yield func(match) bool) {
 	if c.Step(); len(s) > longSubject {
-		c.Alloc(4 * len(s))
+		c.Alloc(decodedBytes(s))
 	}
 	d := decodedTexts.Get().(*decodedText)
 	firstRune, firstByte := d.load(s)

@@ -1,8 +1,6 @@
 package builtin
 
 import (
-	"strings"
-
 	"github.com/dlclark/regexp2/v2"
 
 	"github.com/ptcc-dev/ptcc/lisp/value"
@@ -96,7 +94,7 @@ func (p searcher) each(c *context, s string, yield func(match) bool) {
 func eachPlain(c *context, plain, s string, yield func(match) bool) {
 	for at := 0; ; {
 		c.Step()
-		skipped := strings.Index(s[at:], plain)
+		skipped := offsetOf(c, s[at:], plain)
 		from := at + skipped
 		if at = from + len(plain); skipped < 0 || !yield(match{span: span{from, at}}) || at == len(s) {
 			return

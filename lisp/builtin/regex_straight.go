@@ -132,7 +132,7 @@ func (p *straightPattern) candidate(c *context, s string, at int) int {
 	case first.kind == syntax.NtBeginning && at > 0:
 		return -1
 	case first.kind == syntax.NtMulti:
-		skipped := strings.Index(s[at:], first.text)
+		skipped := offsetOf(c, s[at:], first.text)
 		if skipped < 0 {
 			return -1
 		}

@@ -23,6 +23,52 @@ func asVector(c *context, coll val) val {
 	return c.Hold(c.Vec(coll))
 }
 
+// eachItem yields the items of any sequence, and makes none after the one at which yield stops.
+func eachItem(c *context, coll val, yield func(x val) bool) {
+	switch coll.Kind() {
+	case value.KindString:
+		s := stringArg(coll)
+		for from, to := 0, 0; from < len(s); from = to {
+			if to += value.CharacterBytes(s[from:]); !yield(c.Substring(coll, from, to)) {
+				return
+			}
+		}
+	case value.KindSet:
+		c.Entries(coll)(func(member, _ val) bool { return yield(member) })
+	case value.KindMap:
+		c.Entries(coll)(func(key, x val) bool { return yield(c.Vector(key, x)) })
+	default:
+		items := asVector(c, coll)
+		for i := 0; i < items.Len() && yield(items.At(i)); {
+			i++
+		}
+	}
+}
+
+// sideBySide returns as many items of two sequences as the shorter has, and makes no others.
+func sideBySide(c *context, a, b val) (left, right []val) {
+	rows := min(sequenceLength(c, a), sequenceLength(c, b))
+	return leadingItems(c, a, rows), leadingItems(c, b, rows)
+}
+
+func sequenceLength(c *context, coll val) int {
+	switch {
+	case isText(coll):
+		return c.CharacterCount(coll)
+	case !isSeqable(coll):
+		panic(value.Expected("a collection", coll))
+	}
+	return coll.Len()
+}
+
+// leadingItems returns the first n items of a sequence that has them.
+func leadingItems(c *context, coll val, n int) []val {
+	if !isText(coll) && n == coll.Len() {
+		return c.Items(coll)
+	}
+	return c.Items(c.Hold(takeItems(c, coll, n)))
+}
+
 func isCollection(v val) bool {
 	kind := v.Kind()
 	return kind == value.KindVector || kind == value.KindMap || kind == value.KindSet
@@ -74,9 +120,12 @@ func columnsOf(c *context, colls []val) columns {
 	c.AllocValues(2 * len(colls)) // with the row that callers fill
 	all := columns{items: make([][]val, len(colls))}
 	for i, coll := range colls {
-		if all.items[i] = c.Items(coll); i == 0 || len(all.items[i]) < all.rows {
-			all.rows = len(all.items[i])
+		if length := sequenceLength(c, coll); i == 0 || length < all.rows {
+			all.rows = length
 		}
+	}
+	for i, coll := range colls {
+		all.items[i] = leadingItems(c, coll, all.rows)
 	}
 	return all
 }

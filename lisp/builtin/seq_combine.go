@@ -26,8 +26,12 @@ func concatenate(c *context, args []val) val {
 	if !head.IsVector() {
 		head = asVector(c, head.Freeze())
 	}
-	if len(args) == 2 && args[1].IsVector() && head.Len()*growShare <= args[1].Len() {
-		return consAll(c, c.Items(head.Freeze()), args[1])
+	if last := len(args) - 1; last > 0 && args[last].IsVector() && outweighs(c, args[last], head, args[1:last]) {
+		tail := c.Build(args[last])
+		for _, coll := range slices.Backward(args[1:last]) {
+			tail.Value = consAll(c, c.Items(coll), tail.Value)
+		}
+		return consAll(c, c.Items(head.Freeze()), tail.Done())
 	}
 	c.AllocValues(len(args))
 	tails, added := make([][]val, 0, 4), 0
@@ -47,6 +51,16 @@ func concatenate(c *context, args []val) val {
 		slots = slots[copy(slots, items):]
 	}
 	return joined
+}
+
+// outweighs reports whether a vector is so much longer than the sequences before it that they are best added to it.
+func outweighs(c *context, vector, head val, between []val) bool {
+	before := head.Len()
+	for _, coll := range between {
+		c.Step()
+		before += sequenceLength(c, coll)
+	}
+	return before*growShare <= vector.Len()
 }
 
 func consAll(c *context, items []val, tail val) val {

@@ -11,7 +11,10 @@ var constructors = family{"Making collections", inCore, []entry{
 	{usage: "(vector & items)", fn: newVector, in: inCore | inSet, doc: "A vector of the arguments."},
 	{usage: "(list & items)", fn: newVector, doc: "The same as vector, since every sequence is a vector."},
 	{usage: "(list* x & more)", doc: "The leading arguments followed by the items of the last; nil if that makes none.",
-		fn: func(c *context, args []val) val { return nilIfEmpty(spread(c, args)) }},
+		fn: func(c *context, args []val) val {
+			last := len(args) - 1
+			return nilIfEmpty(consAll(c, args[:last], asVector(c, args[last])))
+		}},
 	{usage: "(vec coll)", in: inCore | inSet, doc: "A vector of the items, the entries or the characters.",
 		fn: func(c *context, args []val) val { return asVector(c, args[0]) }},
 	{usage: "(set coll)", in: inCore | inSet, doc: "A set of the items.",
@@ -82,9 +85,9 @@ func putPairs(c *context, start val, pairs []val) val {
 }
 
 func zipmap(c *context, args []val) val {
-	keys, values := c.Items(args[0]), c.Items(args[1])
+	keys, values := sideBySide(c, args[0], args[1])
 	m := c.BuildMap(len(keys))
-	for i := range min(len(keys), len(values)) {
+	for i := range keys {
 		c.Step()
 		m.Put(keys[i], values[i])
 	}

@@ -64,8 +64,8 @@ func mapItems(c *context, args []val) val {
 		}
 		return results
 	case 3:
-		left, right := c.Items(args[1]), c.Items(args[2])
-		results, slots := heldVector(c, min(len(left), len(right)))
+		left, right := sideBySide(c, args[1], args[2])
+		results, slots := heldVector(c, len(left))
 		for i := range slots {
 			slots[i] = c.Call2(f, left[i], right[i])
 		}
@@ -131,6 +131,7 @@ func sift(c *context, args []val, wanted bool) val {
 		}})
 	}
 	items, total := c.Items(args[1]), 0
+	c.Reserve(len(items) / 8)
 	marks := make([]uint64, 0, 4)
 	marks = append(marks, make([]uint64, (len(items)+63)/64)...)
 	for i, x := range items {
@@ -193,14 +194,14 @@ func dedupe(c *context, args []val) val {
 }
 
 // firstAnswer takes a predicate and a sequence, and returns the first answer that has the wanted truth.
-func firstAnswer(c *context, args []val, wanted bool) (val, bool) {
-	pred, items := args[0], asVector(c, args[1])
-	for i := range items.Len() {
-		if answer := callOn(c, pred, items.At(i)); answer.Truthy() == wanted {
-			return answer, true
+func firstAnswer(c *context, args []val, wanted bool) (answer val, found bool) {
+	eachItem(c, args[1], func(x val) bool {
+		if said := callOn(c, args[0], x); said.Truthy() == wanted {
+			answer, found = said, true
 		}
-	}
-	return value.Nil, false
+		return !found
+	})
+	return answer, found
 }
 
 func anyAnswer(c *context, args []val, wanted bool) bool {

@@ -43,8 +43,7 @@ var sequenceParts = family{"Parts of a sequence", inCore, []entry{
 	{usage: "(splitv-at n coll)", fn: splitAt, doc: "The same as split-at."},
 	{usage: "(split-with pred coll)", doc: "The pair of (take-while pred coll) and (drop-while pred coll).",
 		fn: func(c *context, args []val) val {
-			items, n := leadingRun(c, args)
-			return cutInTwo(c, items, n)
+			return cutInTwo(c, asVector(c, args[1]), leadingRun(c, args))
 		}},
 	{usage: "(subvec vector start) (subvec vector start end)", fn: subvec,
 		doc: "The items from start up to but not including end. Indexes are clamped to the vector."},
@@ -103,6 +102,9 @@ func takeItems(c *context, coll val, n int) val {
 }
 
 func dropItems(c *context, coll val, n int) val {
+	if s, ok := coll.AsString(); ok {
+		return c.Vec(c.Substring(coll, c.CharacterOffset(coll, n), len(s)))
+	}
 	items := asVector(c, coll)
 	return c.Slice(items, min(n, items.Len()), items.Len())
 }
@@ -141,8 +143,8 @@ func drop(c *context, args []val) val {
 }
 
 func takeLast(c *context, args []val) val {
-	n, items := itemCountArg(args[0]), asVector(c, args[1])
-	return nilIfEmpty(dropItems(c, items, max(items.Len()-n, 0)))
+	n := itemCountArg(args[0])
+	return nilIfEmpty(dropItems(c, args[1], max(sequenceLength(c, args[1])-n, 0)))
 }
 
 func dropLast(c *context, args []val) val {
@@ -153,19 +155,21 @@ func dropLast(c *context, args []val) val {
 	return takeItems(c, items, max(items.Len()-n, 0))
 }
 
-// leadingRun takes a predicate and a sequence. It returns the items, and how many at their start pass.
-func leadingRun(c *context, args []val) (val, int) {
-	items, n := asVector(c, args[1]), 0
-	for n < items.Len() && satisfies(c, args[0], items.At(n)) {
-		n++
-	}
-	return items, n
+// leadingRun takes a predicate and a sequence, and returns how many items at its start pass.
+func leadingRun(c *context, args []val) (n int) {
+	eachItem(c, args[1], func(x val) bool {
+		passes := satisfies(c, args[0], x)
+		if passes {
+			n++
+		}
+		return passes
+	})
+	return n
 }
 
 func takeWhile(c *context, args []val) val {
 	if len(args) == 2 {
-		items, n := leadingRun(c, args)
-		return takeItems(c, items, n)
+		return takeItems(c, args[1], leadingRun(c, args))
 	}
 	return transducer(c, args[0], process{step: func(c *context, s *stage, result, x val) val {
 		if !satisfies(c, s.argument(), x) {
@@ -177,8 +181,7 @@ func takeWhile(c *context, args []val) val {
 
 func dropWhile(c *context, args []val) val {
 	if len(args) == 2 {
-		items, n := leadingRun(c, args)
-		return dropItems(c, items, n)
+		return dropItems(c, args[1], leadingRun(c, args))
 	}
 	return transducer(c, args[0], process{step: func(c *context, s *stage, result, x val) val {
 		if s.memory().IsNil() && !satisfies(c, s.argument(), x) {

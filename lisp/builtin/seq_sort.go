@@ -91,8 +91,8 @@ func allOf(values []val, test func(val) bool) bool {
 func isText(v val) bool { return v.Kind() == value.KindString }
 
 func isOrderedNumber(v val) bool {
-	f, ok := v.ToFloat()
-	return ok && !math.IsNaN(f)
+	f, isFloat := v.AsFloat()
+	return v.IsNumber() && (!isFloat || !math.IsNaN(f))
 }
 
 // columnSortMin is the length from which vectors are sorted faster by one column at a time.

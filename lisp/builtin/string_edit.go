@@ -123,6 +123,9 @@ func replaceText(c *context, subject val, wanted needle, replacement val, all bo
 	}
 	expands := wanted.regex != nil && strings.ContainsAny(template, `$\`)
 	s, at, changed := stringArg(subject), 0, false
+	if !isText && wanted.regex != nil && wanted.regex.anywhere().engine != nil {
+		c.Reserve(decodedBytes(s))
+	}
 	text := c.BuildText()
 	wanted.each(c, s, func(m match) bool {
 		text.Add(s[at:m.from])

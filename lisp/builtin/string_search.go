@@ -8,7 +8,7 @@ import (
 
 var stringSearches = family{"Searching strings", inString, []entry{
 	{usage: "(includes? s part)", doc: "Whether part is somewhere in s.",
-		fn: func(c *context, args []val) val { return hasPart(c, args, strings.Contains) }},
+		fn: func(c *context, args []val) val { return includes(c, args) }},
 	{usage: "(starts-with? s part)", doc: "Whether s begins with part.",
 		fn: func(c *context, args []val) val { return hasPart(c, args, strings.HasPrefix) }},
 	{usage: "(ends-with? s part)", doc: "Whether s ends with part.",
@@ -22,6 +22,29 @@ var stringSearches = family{"Searching strings", inString, []entry{
 
 func hasPart(c *context, args []val, has func(s, part string) bool) val {
 	return value.Bool(has(stringArg(textArg(c, args[0])), partArg(args[1])))
+}
+
+func includes(c *context, args []val) val {
+	return value.Bool(offsetOf(c, stringArg(textArg(c, args[0])), partArg(args[1])) >= 0)
+}
+
+// offsetOf is strings.Index in steps, since that can take the product of the lengths if both repeat themselves.
+func offsetOf(c *context, s, part string) int {
+	const headBytes = 256
+	if len(part) <= headBytes {
+		return strings.Index(s, part)
+	}
+	for at := 0; at+len(part) <= len(s); at++ {
+		c.Step()
+		skipped := strings.Index(s[at:], part[:headBytes])
+		if skipped < 0 {
+			break
+		}
+		if at += skipped; strings.HasPrefix(s[at:], part) {
+			return at
+		}
+	}
+	return -1
 }
 
 func partArg(v val) string {
@@ -43,7 +66,7 @@ func firstIndexOfPart(c *context, args []val) int {
 	if len(args) == 3 {
 		from = c.CharacterOffset(s, indexArg(args[2]))
 	}
-	skipped := strings.Index(stringArg(s)[from:], partArg(args[1]))
+	skipped := offsetOf(c, stringArg(s)[from:], partArg(args[1]))
 	if skipped < 0 {
 		return -1
 	}

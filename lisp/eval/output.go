@@ -29,7 +29,7 @@ func (t *Thread) Print(text string, endLine bool) {
 	}
 	o := &t.m.output
 	shown := prefix(text, o.limit-o.length)
-	t.Retain(len(shown) + lineBytes)
+	t.Retain(value.TextWeight(shown) + lineBytes)
 	o.open, o.length = append(o.open, shown...), o.length+utf8.RuneCountInString(text)
 	if endLine {
 		o.endLine()

@@ -16,8 +16,10 @@ type header struct {
 	mark uint32
 	// owned says that this collection has one reference; nested, that it may hold owned ones.
 	owned, nested bool
-	// sealed says that this storage may not be extended.
+	// sealed says that this storage may not be extended; of an Object, that other sessions may hold it.
 	sealed bool
+	// data says that a converter made this outside any session, so it holds no function. It never changes.
+	data bool
 }
 
 // shared is the header of objects that belong to no session: host data and literals.
@@ -45,6 +47,7 @@ type Census struct {
 	id           uint32
 	bytes        int64
 	longestQueue int
+	sealed       map[*header]bool
 	pending      [][]Value // a work list, because values may nest deeper than a stack allows
 }
 
@@ -107,6 +110,10 @@ func (s *Census) addRare(v Value) {
 		b.count(s)
 		return
 	}
+	if object, ok := v.payload.(Object); ok && object.head().sealed {
+		s.addSealed(object)
+		return
+	}
 	if !s.first(v.payload.(interface{ head() *header }).head()) {
 		return
 	}
@@ -132,6 +139,17 @@ func (s *Census) addRare(v Value) {
 		s.AddAll(p.Captures())
 	case Object:
 		s.AddBytes(p.Bytes())
+	}
+}
+
+// addSealed counts an object without marking it, since another session may be counting it too.
+func (s *Census) addSealed(object Object) {
+	if s.sealed == nil {
+		s.sealed = map[*header]bool{}
+	}
+	if h := object.head(); !s.sealed[h] {
+		s.sealed[h] = true
+		s.AddBytes(objectBytes + object.Bytes())
 	}
 }
 

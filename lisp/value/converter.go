@@ -34,6 +34,7 @@ func (c *Context) converter() *converter {
 	if c.shapes == nil {
 		c.shapes = new(shapeCache)
 	}
+	c.born.data = c.born.mark == 0
 	if k.c = c; k.owner != c.shapes {
 		k.owner, k.keyMemory = c.shapes, keyMemory{}
 	}
@@ -41,7 +42,7 @@ func (c *Context) converter() *converter {
 }
 
 func (k *converter) release() {
-	k.c = nil
+	k.c.born.data, k.c = false, nil
 	converters.Put(k)
 }
 

@@ -1,18 +1,18 @@
 package value
 
 import (
-	"reflect"
 	"strings"
 )
 
 // imported returns a value that came from the host, for use under c. A session writes to the
-// headers of its own objects and extends their storage, so only what is shared passes as it is.
+// headers of its own objects and extends their storage, and a prelude's literals
+// may hold functions, so only converted data passes as it is.
 func (c *Context) imported(v Value, depth int) (Value, *Misfit) {
 	c.Nest(depth)
 	if kind := v.Kind(); kind == KindFunction || kind == KindReduced {
 		return Nil, Misfitf("%s cannot be passed to a session: %s", v.TypeName(), Brief(v))
 	}
-	if p, onHeap := v.payload.(interface{ head() *header }); !onHeap || p.head().mark == 0 {
+	if p, onHeap := v.payload.(interface{ head() *header }); !onHeap || p.head().data {
 		return v, nil
 	}
 	switch p := v.payload.(type) {
@@ -29,21 +29,12 @@ func (c *Context) imported(v Value, depth int) (Value, *Misfit) {
 	case *bigInt:
 		return c.Big(p.n), nil
 	case Object:
-		return c.importedObject(p), nil
+		c.Alloc(objectBytes + p.Bytes())
+		return v, nil // Publish has sealed it
 	case *buffer, *patched:
 		return c.importedVector(v, depth)
 	}
 	return c.importedEntries(v, depth)
-}
-
-// importedObject copies an object of any type, all of which is immutable but its header.
-func (c *Context) importedObject(original Object) Value {
-	fields := reflect.ValueOf(original).Elem()
-	duplicate := reflect.New(fields.Type())
-	duplicate.Elem().Set(fields)
-	object := duplicate.Interface().(Object)
-	*object.head() = c.NewObject(original.Bytes()).header
-	return Of(object)
 }
 
 func (c *Context) importedVector(v Value, depth int) (Value, *Misfit) {

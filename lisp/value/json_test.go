@@ -224,3 +224,14 @@ func TestParseSharedJSONKeepsItsLimit(t *testing.T) {
 	require.NoError(t, err)
 	assert.Zero(t, meteredContext(1).Measure(func(s *value.Census) { s.Add(v) }))
 }
+
+func TestParseSharedJSONCountsNoBracketsInStrings(t *testing.T) {
+	_, err := value.ParseSharedJSON(`["`+strings.Repeat(`[1],\"`, 100_000)+`"]`, 1<<20)
+	require.NoError(t, err)
+}
+
+func TestFromGoRefusesAFunctionInASharedCollection(t *testing.T) {
+	c := value.NewShared()
+	_, err := c.FromGo(c.Vector(c.Vector(c.Closure("f", nil, nil))))
+	require.ErrorContains(t, err, "at [0][0]: a function cannot be passed")
+}

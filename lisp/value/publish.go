@@ -1,56 +1,100 @@
 package value
 
-import "github.com/ptcc-dev/ptcc/lisp/diag"
+import (
+	"math/bits"
+
+	"github.com/ptcc-dev/ptcc/lisp/diag"
+)
+
+// A host writes values out after the clock has stopped. These are what the parts weigh
+// against the memory limit, in bytes of plain text that would take as long and as much room.
+const (
+	itemWeight    = 6
+	floatWeight   = 24
+	escapeWeight  = 4   // \" is escaped again when printed text goes into JSON
+	controlWeight = 16  // \u0001
+	heavyKey      = 128 // the weight of a key that may be slow to compare
+)
 
 // Publish readies v to leave the run. It makes sure that the host can print or convert v
 // within the limits, however much of it is shared, and can read it while the session goes on.
-// It returns about how many bytes v prints as.
+// It returns about how many bytes it takes to keep v as Go data and to write that out.
 func (c *Context) Publish(v Value) int {
-	p := publisher{c, c.limit}
+	p := publisher{Context: c, room: c.limit}
 	p.visit(v, 0)
-	return int(c.limit - p.room)
+	return int(c.limit-p.room) + p.goBytes
 }
 
 // EndRun stops packing strings into storage that the host may now be reading.
-func (b *Budget) EndRun() { b.chunk, b.lastSearch = chunk{}, search{} }
+func (b *Budget) EndRun() { b.chunk = chunk{} }
+
+// TextWeight is the length of s, in which what must be escaped for JSON or a terminal counts for more.
+func TextWeight(s string) int {
+	weight := len(s)
+	for i := range len(s) {
+		switch b := s[i]; {
+		case b > '"' && b < 0x7f && b != '\\', b == ' ':
+		case escapes[b] != "":
+			weight += escapeWeight - 1
+		case b < ' ' || b == 0x7f, b >= 0xc2 && startsWithWideControl(s[i:]):
+			weight += controlWeight - 1
+		}
+	}
+	return weight
+}
+
+// startsWithWideControl knows the C1 controls, and the marks that break lines or reorder text.
+func startsWithWideControl(s string) bool {
+	return s[0] == 0xc2 && s < "\u00a0" || s[0] == 0xe2 && (s >= "\u2028" && s < "\u202f" || s >= "\u2066" && s < "\u206a")
+}
 
 type publisher struct {
 	*Context
-	room int64 // bytes that the printed value may still take
+	room    int64 // the weight that the rest of the value may have
+	goBytes int   // of the maps and slices that the value would become
 }
 
 func (p *publisher) visit(v Value, depth int) {
 	p.Nest(depth)
-	p.room -= 2
+	weight := 0
 	switch x := v.payload.(type) {
-	case intTag, floatTag:
-		p.room -= 4
-	case *text:
-		p.room -= int64(v.length())
-	case *keyword, *symbol:
+	case intTag:
+		weight = bits.Len64(uint64(v.word^v.word>>63)) / 3
+	case floatTag:
+		weight = floatWeight
+	case *text, *keyword, *symbol:
 		name, _ := v.AsName()
-		p.room -= int64(len(name))
+		weight = TextWeight(name)
 	case *bigInt:
 		// Printing digits takes more than linear time, so long integers weigh more.
-		bits := int64(x.n.BitLen())
-		p.room -= bits/3 + bits*bits>>16
+		length := x.n.BitLen()
+		weight = floatWeight + length + (length>>8)*(length>>8)
 	case *reduced:
+		weight = len("#reduced[]")
 		p.visit(x.inner, depth+1)
 	case *buffer, *patched:
+		p.goBytes += goItemBytes * (1 + v.length())
 		for i := range v.length() {
 			p.visit(v.At(i), depth+1)
 		}
 	case *record:
+		p.goBytes += max(goMapBytes, goEntryBytes*len(x.values))
 		for i, item := range x.values {
 			p.visit(x.shape.keys[i], depth+1)
 			p.visit(item, depth+1)
 		}
 	case *table:
+		p.goBytes += max(goMapBytes, goEntryBytes*x.count)
 		p.visitTable(v, x, depth)
+	case Function:
+		weight = len("#fn[]") + TextWeight(x.FunctionName())
 	case Object:
-		p.room -= int64(len(x.Text()))
+		if h := x.head(); !h.sealed && h.mark != 0 {
+			h.sealed = true // see Census.addSealed
+		}
+		weight = floatWeight + TextWeight(x.Text())
 	}
-	if p.room < 0 {
+	if p.room -= int64(itemWeight + weight); p.room < 0 {
 		panic(diag.Errorf(diag.MemoryExceeded, "the value is too large to hand over: printed, it would not fit in the memory limit").
 			Hintf("return a count, a summary or (take 20 xs) instead"))
 	}
@@ -62,11 +106,19 @@ func (p *publisher) visitTable(v Value, t *table, depth int) {
 			k.sealed = true
 		}
 	}
-	// Only a run can call a comparator, so its order is worked out now.
-	p.eachEntry(v, !t.keys.comparator.IsNil(), func(key, item Value) bool {
-		if p.visit(key, depth+1); !t.set {
+	// Only a run can call a comparator, and only a run can stop the comparing
+	// of large keys, so those orders are worked out now.
+	sortNow := !t.keys.comparator.IsNil()
+	p.eachEntry(v, false, func(key, item Value) bool {
+		before := p.room
+		p.visit(key, depth+1)
+		sortNow = sortNow || before-p.room > heavyKey
+		if !t.set {
 			p.visit(item, depth+1)
 		}
 		return true
 	})
+	if sortNow {
+		p.sortedSlots(t)
+	}
 }

@@ -29,7 +29,7 @@ func (c *Context) SortedIndexes(keys []Value, compare func(a, b Value) int, natu
 	}
 	ranks, exact := false, false
 	if natural {
-		ranks, exact = rank(keys, items)
+		ranks, exact = c.rank(keys, items)
 	}
 	for i := range items {
 		items[i].index = int32(i)
@@ -52,12 +52,12 @@ func (c *Context) SortedIndexes(keys []Value, compare func(a, b Value) int, natu
 
 // rank gives each key a rank if all are of one simple kind, and
 // reports whether it did, and whether equal ranks mean equal keys.
-func rank(keys []Value, items []ranked) (ranks, exact bool) {
+func (c *Context) rank(keys []Value, items []ranked) (ranks, exact bool) {
 	const signBit = 1 << 63
 	if len(keys) == 0 {
 		return false, false
 	}
-	kind, skip, exact := keys[0].Kind(), sharedPrefix(keys), true
+	kind, skip, exact := keys[0].Kind(), c.sharedPrefix(keys), true
 	for i, key := range keys {
 		if key.Kind() != kind {
 			return false, false
@@ -87,10 +87,10 @@ func rank(keys []Value, items []ranked) (ranks, exact bool) {
 }
 
 // sharedPrefix is how many bytes all names start with, as ids and dates do.
-func sharedPrefix(keys []Value) int {
+func (c *Context) sharedPrefix(keys []Value) int {
 	prefix, _ := keys[0].AsName()
 	for _, key := range keys {
-		if prefix == "" {
+		if c.Step(); prefix == "" {
 			break
 		}
 		name, _ := key.AsName()

@@ -19,22 +19,18 @@ func (c *Context) ToolArguments(m Value) (map[string]any, error) {
 		return map[string]any{}, nil
 	}
 	defer c.Release(c.Held())
-	e := &exporter{c: c}
-	c.Hold(Of(e))
+	e := exporter{c, new(reservation)}
+	c.Hold(Of(e.reservation))
 	arguments, misfit := e.object(m, 0)
 	return arguments, misfit.Err()
 }
 
-// An exporter is a builder of Go data. A part that occurs twice
-// is paid for twice, since that is what the tool will have to encode.
+// An exporter makes Go data. A part that occurs twice is
+// paid for twice, since that is what the tool will have to encode.
 type exporter struct {
-	c     *Context
-	bytes int
+	c *Context
+	*reservation
 }
-
-func (*exporter) kind() Kind        { return KindNil }
-func (e *exporter) count(s *Census) { s.AddBytes(e.bytes) }
-func (*exporter) recycle()          {}
 
 func (e *exporter) pay(bytes int) {
 	e.c.Alloc(bytes)
