@@ -27,6 +27,8 @@ func supervise(command *exec.Cmd, lifeline int, cut <-chan struct{}) error {
 	syscall.CloseOnExec(lifeline)
 	signals := make(chan os.Signal, 1)
 	signal.Notify(signals, syscall.SIGTERM, syscall.SIGINT, syscall.SIGHUP)
+	// Once ptcc is dead nobody reads standard error, and a write to it must not end the guard.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	command.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	adoptOrphans(command.SysProcAttr)
 	if err := command.Start(); err != nil {
