@@ -56,7 +56,10 @@ func Run(c *cli.Context, paths []string, wanted func(name string) bool, action f
 		select {
 		case <-ctx.Done():
 			return nil
-		case <-watcher.Errors: // events were lost, so look for oneself
+		case err := <-watcher.Errors: // events may be lost, so look for oneself
+			if !errors.Is(err, fsnotify.ErrEventOverflow) {
+				frame.Explain(stderr, fmt.Errorf("while watching: %w", err))
+			}
 			due = time.After(settle)
 		case <-watcher.Events:
 			if due == nil {
