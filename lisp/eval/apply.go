@@ -25,6 +25,7 @@ type function struct {
 	name     string
 	clauses  []clause
 	contract *signature.Signature
+	code     *value.Code // nil in a prelude
 }
 
 // A clause takes its parameters in its first slots. They may be owned, and so may its result.
@@ -37,6 +38,7 @@ type clause struct {
 
 func (c *closure) FunctionName() string    { return c.name }
 func (c *closure) Captures() []value.Value { return c.captured }
+func (c *closure) Code() *value.Code       { return c.code }
 
 // Call implements value.Caller.
 func (t *Thread) Call(f value.Value, args []value.Value) value.Value {
@@ -262,8 +264,8 @@ func (t *Thread) lookUp(f value.Value, args []value.Value) value.Value {
 }
 
 // runBody runs a program or a constant's initialiser.
-func (t *Thread) runBody(body *clause) value.Value {
-	g := t.push(body.slots, callback)
+func (t *Thread) runBody(body *clause, at *site) value.Value {
+	g := t.push(body.slots, at)
 	result := body.body(g)
 	t.pop(g)
 	return result.Freeze()

@@ -24,7 +24,7 @@ func (lib *Library) Constant(index int, typ *signature.Type) (literal ir.Node, i
 	}
 	outcome := lib.compiler.execute(context.Background(), func(t *Thread) value.Value {
 		c := t.Context()
-		v := t.resolve(index)
+		v := t.resolve(index, 0)
 		if typ != nil {
 			if err := typ.Check(c, v); err != nil {
 				panic(diag.Errorf(diag.ContractViolation, "its value breaks its type: %v", err))

@@ -53,15 +53,15 @@ func observe(t *testing.T, fast bool, programs ...string) (seen []string) {
 		definition, faults := new(analyze.Analyzer).Program(forms, s)
 		require.Empty(t, faults, program)
 		outcome := s.machine.Run(t.Context(), s.machine.Link(&definition), nil)
-		code := diag.Code("ok")
+		code, place := diag.Code("ok"), ""
 		if outcome.Fault == nil {
 			s.machine.Commit(outcome.Value)
 		} else {
-			code = outcome.Fault.Code
+			code, place = outcome.Fault.Code, fmt.Sprint(" at ", outcome.Fault.Pos.Column)
 			require.NotEqual(t, diag.Internal, code, "%s: %s", program, outcome.Fault.Message)
 			s.machine.Rollback()
 		}
-		seen = append(seen, string(code), fmt.Sprint(outcome.Value, outcome.Prints))
+		seen = append(seen, string(code), fmt.Sprint(outcome.Value, outcome.Prints)+place)
 	}
 	return seen
 }
@@ -97,5 +97,5 @@ func TestARunThatFailsHalfwayLeavesNoTrace(t *testing.T) {
 		`(def stock (reduce (fn [m i] (update m (mod i 2) conj i)) {} (range 4)))`,
 		`(def stock (reduce (fn [m i] (if (= i 3) (fail i) (update m 0 conj i))) stock (range 9)))`,
 		`stock`)
-	assert.Equal(t, []string{"fail", "3 []", "ok", "{0 [0 2] 1 [1 3]} []"}, seen[2:])
+	assert.Equal(t, []string{"fail", "3 [] at 42", "ok", "{0 [0 2] 1 [1 3]} []"}, seen[2:])
 }

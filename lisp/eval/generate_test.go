@@ -16,8 +16,8 @@ type generator struct {
 
 // In a template, a capital stands for an expression of one sort: M a state map with a vector :v, a set
 // :s, a map of counts :c and maps under other keys; V a vector; S a set; C a map of counts; I an
-// integer; A anything; B a test; K a key. "$M" binds a new local of that sort for the rest of the template, "%M"
-// does so after the next expression, and "@" names the latest local again.
+// integer; A anything; B a test; K a key; T one of four twins. "$M" binds a new local of that sort for the rest of the template, "%M"
+// does so after the next expression, "@" names the latest such local again, and "^" ends the scope of a "$X".
 var templates = map[byte][]string{
 	'M': {
 		"(assoc M K M)", "(assoc M :n I :any A)", "(assoc M :v V)", "(assoc M :s S)", "(assoc M :c C)", "(dissoc M K)",
@@ -31,24 +31,44 @@ var templates = map[byte][]string{
 		"(first (reduce (fn [[$M $V $C] $I] [M V C]) [m0 v0 c0] (range 3)))", "(assoc M :v V :c C)", "(let [%M M] (assoc @ :c (assoc (:c @) I I)))",
 		"(let [%M M] {:v (conj (:v @) A) :c (:c @) :s (:s @) :a (:c @)})", "(let [%M (assoc M \"x_y\" (assoc c0 0 0))] (assoc @ :c (assoc (:x-y @) 0 I) :a (:x_y @)))",
 		"(let [{$V :v $C :c :as $M} m0] M)", "(let [%M M {:keys [n]} @] M)", "(last (reductions (fn [$M $I] M) m0 [1 2 3]))",
+		"(assoc M T V)", "(let [twins (assoc M T V)] (assoc twins T v0 T (assoc (conj (:t-u twins) 0) 0 i0)))", "(let [%M M] (assoc @ :a (:b @) :b (:a @)))",
+		"(let [%M M {{$V :v $C :c} :a $M :b} @] M)", "(let [%M M [[$M] {$V :v}] [[@] m0]] M)", "(assoc-in M [:by V] A)", "(update M V (fn [$A] A))",
+		"(merge-with (fn [$A $A] A) {:any v0} {:any s0})", "(let [%M M] (merge-with into (select-keys @ [:v]) {:v V}))", "(into M {:v V})",
+		"(reduce-kv (fn [$M $I $I] M) m0 {1 2 3 4})", "(reduce (fn [$M $I] (if B (reduced M) M)) m0 [1 2 3])", "(reduce tweak M [1 2])",
+		"(reduce (fn [$M n] (if (pos? n) (recur M (dec n)) M)) m0 [1 2])", "(transduce (map inc) (completing (fn [$M $I] M)) m0 [1 2])",
+		"(persistent! (assoc! (transient M) :v V))", "(cond-> M B (update :v conj A) B (assoc :c C))", "(:a (assoc M :a M))",
+		"(let [%M M] (assoc @ :v (reduce conj (vec (:v @)) V) :any " + manyFields + "))", "(let [%M M] (assoc @ :any " + manyFields + " :v (conj (:v @) A)))",
 	},
 	'V': {
 		"(conj V A)", "(conj V I I)", "(vec (pop V))", "(assoc (conj V 0) 0 A)", "(update (conj V 0) 0 (fn [$A] A))", "(into V V)", "(cons A V)",
 		"(rest V)", "(vec (:v M))", "(:v M)", "[A A]", "(for [$I [1 2]] A)", "(map (fn [$I] A) [1 2])", "(vec (vals C))",
 		"(let [%C (assoc C 0 0)] (for [key [-1 -2]] (count (assoc @ key I))))", "(let [%C (assoc C 0 0)] (loop [n [] round 0] (if (< round 3) (recur (conj n (count (assoc @ (- round 9) I))) (inc round)) n)))",
 		"(reduce (fn [$V $I] V) v0 (range 3))", "(loop [%V V round 0] (if (< round 3) (recur V (inc round)) V))",
+		"(for [$I [1 2] :let [%V V] :when B] (conj @ A))", "(for [$M [m0 m0] :let [%C C] $I [1 2] :while B] [C (assoc @ 0 0)])", "(concat V V)",
+		"(into V (comp (map (fn [$I] A)) (partition-all 2)) [1 2 3])", "(let [%V V [$A & $V] @] V)", "((fn [& $V] V) v0 (conj v0 0))", "(conj! V A)",
+		"(let [%V (conj V 0 0)] (assoc @ 0 (nth @ 1) 1 (nth @ 0)))", "(let [%V V [$V $V] [@ v0]] (into V V))", "(vec (keys C))", "(apply conj V [A])",
+		"(let [pair [V V]] (conj (nth pair 0) (nth pair 1) (first pair)))", "(pmap (fn [$I] A) [1 2])", "(subvec (conj V 0) 1)",
 	},
-	'S': {"(conj (or S #{}) I)", "(disj S I)", "(into (or S #{}) [I I])", "(let [%M M] (set (:s @)))", "(reduce (fn [$S $I] S) s0 [1 2 3])"},
-	'C': {"(assoc C I I)", "(update C I (fnil + 0) I)", "(dissoc C I)", "(:c M)", "(merge-with + C C)", "(reduce (fn [$C $I] C) c0 (range 3))"},
+	'S': {"(conj (or S #{}) I)", "(disj S I)", "(into (or S #{}) [I I])", "(let [%M M] (set (:s @)))", "(reduce (fn [$S $I] S) s0 [1 2 3])",
+		"(into (sorted-set-by >) S)", "(let [%S S] (disj @ (first @)))", "(clojure.set/union (set S) (set S))"},
+	'C': {"(assoc C I I)", "(update C I (fnil + 0) I)", "(dissoc C I)", "(:c M)", "(merge-with + C C)", "(reduce (fn [$C $I] C) c0 (range 3))",
+		"(into (sorted-map-by >) C)", "(let [%C C] (dissoc @ (ffirst @)))", "(merge C C)", "(into (or C {}) (map (fn [$I] [I I])) [1 2])"},
 	'I': {"(count V)", "(count S)", "(get C I 0)", "(count (:c M))", "(:n M 0)", "(+ I I)", "(mod I 7)", "(- I 1)", "(max I I)", "(* I 2)", "(inc I)"},
-	'A': {"M", "V", "S", "C", "I", "(peek V)", "(first V)", "(nth V I nil)", "(let [%M M later (fn [] @)] [M (later)])", "(def saved M)", "saved"},
+	'A': {"M", "V", "S", "C", "I", "(peek V)", "(first V)", "(nth V I nil)", "(let [%M M later (fn [] @)] [M (later)])", "(def saved M)", "saved",
+		"(:t-u M)", "(:t_u M)", "(get M T)", "(get M [:c I])", "(get-in M [:v 0] A)", "(get-in M [:by V])", "(last V)", "(first M)", "(get M V A)", "#{V}", "{V C}", "((or M {}) K A)"},
 	'B': {"(contains? S I)", "(contains? (:c M) I)", "(= M M)", "(< I I)", "(nil? A)", "(empty? V)", "(not B)", "(and B B)", "(or B B)", "M"},
 }
 
 // anySort are templates for every sort, which X stands for.
 var anySort = []string{
 	"(if B X X)", "(let [%X X] X)", "(let [%M M] X)", "(let [%V V %C C] X)", "(do (println A) X)", "(or X X)", "((fn [$X] X) x0)",
+	"(letfn [(f [$X n] (if (pos? n) (g X (dec n)) X))^ (g [$X n] (f X n))] (f x0 2))", "((fn [$X n] (if (pos? n) (recur X (dec n)) X)) x0 2)",
+	"((fn again ([] (again X)) ([$X] X)^ ([$X & $V] X)))", "(let [%X X] ((fn [$X & {$V :v}] X) @ :v v0))", "(let [%X X] (apply (fn ([$X] X)^ ([$X $X] X)) @ [@]))",
+	"(if-let [%X X] X x0)", "(case I 1 X 2 X X)", "(and X X)", "(let [%X X] (doseq [_ [1 2]] (println X)) X)", "(let [" + strings.Repeat("_ i0 ", 62) + "] X)",
 }
+
+// manyFields reads more fields of the latest local than the linker tells apart.
+const manyFields = "[(:f1 @) (:f2 @) (:f3 @) (:f4 @) (:f5 @) (:f6 @) (:f7 @) (:f8 @) (:f9 @) (:f10 @) (:f11 @) (:f12 @) (:f13 @) (:f14 @) (:f15 @)]"
 
 const prologue = `
 (def m0 {:v [1] :s #{1} :c {1 1}}) (def v0 (vec (range 40))) (def s0 (set (range 40))) (def c0 (zipmap (range 40) (range 40)))
@@ -70,6 +90,9 @@ func (g *generator) pick(from []string) string { return from[g.IntN(len(from))] 
 func (g *generator) expression(sort byte, depth int) string {
 	if sort == 'K' {
 		return g.pick([]string{":a", ":b"})
+	}
+	if sort == 'T' {
+		return g.pick([]string{":t-u", ":t_u", `"t-u"`, `"t_u"`})
 	}
 	if depth > 0 && g.IntN(5) > 0 {
 		if g.IntN(5) == 0 {
@@ -104,6 +127,8 @@ func (g *generator) expand(template string, sort byte, depth int) string {
 				latest = name
 			}
 			out.WriteString(name)
+		case c == '^':
+			g.locals[sort] = g.locals[sort][:len(g.locals[sort])-1]
 		case c == '@':
 			out.WriteString(latest)
 		case c >= 'A' && c <= 'Z':

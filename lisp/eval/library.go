@@ -64,8 +64,8 @@ func (lib *Library) link(index int) *linkedDefinition {
 	return lib.linked[index].Load()
 }
 
-// resolve returns the value of a prelude definition.
-func (t *Thread) resolve(index int) value.Value {
+// resolve returns the value of a prelude definition, for code that names it at that nesting.
+func (t *Thread) resolve(index int, nesting int32) value.Value {
 	m := t.m
 	linked := m.library.linked[index].Load()
 	if linked == nil {
@@ -77,10 +77,10 @@ func (t *Thread) resolve(index int) value.Value {
 	if linked.initialiser == nil {
 		return linked.value
 	}
-	return t.initialise(index, linked)
+	return t.initialise(index, linked, nesting)
 }
 
-func (t *Thread) initialise(index int, linked *linkedDefinition) value.Value {
+func (t *Thread) initialise(index int, linked *linkedDefinition, nesting int32) value.Value {
 	m := t.m
 	c := m.constants[index]
 	if c != nil && c.ready {
@@ -101,7 +101,7 @@ func (t *Thread) initialise(index int, linked *linkedDefinition) value.Value {
 			delete(m.constants, index)
 		}
 	}()
-	c.value = t.runBody(linked.initialiser)
+	c.value = t.runBody(linked.initialiser, &site{weight: nesting + callbackWeight})
 	c.ready = true
 	return c.value
 }

@@ -1,6 +1,8 @@
 package eval
 
 import (
+	"strings"
+
 	"github.com/ptcc-dev/ptcc/lisp/builtin"
 	"github.com/ptcc-dev/ptcc/lisp/diag"
 	"github.com/ptcc-dev/ptcc/lisp/ir"
@@ -35,7 +37,9 @@ type expr struct {
 	// leaf says that it calls no function of the program, so
 	// what was computed before it need not be kept in a slot.
 	leaf bool
-	slot int
+	// hashings is how many levels of maps and sets a constant has.
+	hashings uint8
+	slot     int
 }
 
 func constantExpr(v value.Value) expr { return expr{constant: v, isConstant: true, leaf: true} }
@@ -64,19 +68,47 @@ type linker struct {
 	fn        *scope
 	top       scope
 	literals  *value.Context
+	code      *value.Code // of the outermost fn around the node being linked, in a program
+	captures  int
 }
 
 func newLinker(d *ir.Definition, variables *Variables, plain bool) *linker {
 	l := &linker{unit: &unit{d.Ref}, variables: variables, plain: plain, bindings: make([]binding, d.Bindings)}
 	l.fn = &l.top
+	if l.isProgram() {
+		detach(&d.Body)
+	}
 	l.markEdited(&d.Body)
 	return l
+}
+
+// isProgram reports whether the code belongs to one session, whose live memory it is if it is kept.
+func (l *linker) isProgram() bool { return l.variables != nil }
+
+// detach copies the texts of a tree, so that one which is kept does not keep the whole source.
+func detach(n *ir.Node) {
+	if n.Op != ir.Builtin {
+		n.Text = strings.Clone(n.Text)
+	}
+	for i := range n.Kids {
+		detach(&n.Kids[i])
+	}
+}
+
+// linkedBytes is about how much memory the code of a tree takes.
+func linkedBytes(n *ir.Node) int {
+	const nodeBytes = 64
+	bytes := nodeBytes + len(n.Text)
+	for i := range n.Kids {
+		bytes += linkedBytes(&n.Kids[i])
+	}
+	return bytes
 }
 
 func (l *linker) site(n *ir.Node) *site { return &site{l.unit, n.Pos, l.fn.nesting + callWeight} }
 
 // topLevel links a program. Each form is the site of faults that have no nearer one.
-func (l *linker) topLevel(n *ir.Node) clause {
+func (l *linker) topLevel(n *ir.Node) Program {
 	forms := []ir.Node{*n}
 	if n.Op == ir.Do {
 		forms = n.Kids
@@ -89,14 +121,16 @@ func (l *linker) topLevel(n *ir.Node) clause {
 	for i := len(forms) - 1; i >= 0; i-- {
 		steps[i] = step{site{unit: l.unit, pos: firstPos(&forms[i])}, l.expr(&forms[i], plainly).code()}
 	}
-	return clause{slots: l.fn.slots, body: func(f *frame) (result value.Value) {
+	body := func(f *frame) (result value.Value) {
 		for i := range steps {
-			clear(f.slots)
 			f.site = &steps[i].site
+			f.t.context.Step()
+			clear(f.slots)
 			result = steps[i].run(f)
 		}
 		return result
-	}}
+	}
+	return Program{l.unit, clause{slots: l.fn.slots, body: body}, &steps[len(steps)-1].site}
 }
 
 func firstPos(n *ir.Node) diag.Pos {

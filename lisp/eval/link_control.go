@@ -44,6 +44,7 @@ func (l *linker) sequence(n *ir.Node, u use) code {
 	statements, first := codes(l.exprs(n.Kids[:len(n.Kids)-1], borrowing)), l.fn.next
 	return func(f *frame) value.Value {
 		for _, statement := range statements {
+			f.t.context.Step()
 			statement(f)
 			clear(f.slots[first:]) // the statement's locals are garbage now
 		}

@@ -8,8 +8,8 @@ import (
 func (l *linker) global(n *ir.Node) expr {
 	switch name := n.Text; n.Op {
 	case ir.Ref:
-		index := int(n.Int)
-		return expr{run: func(f *frame) value.Value { return f.t.resolve(index) }}
+		index, nesting := int(n.Int), l.fn.nesting
+		return expr{run: func(f *frame) value.Value { return f.t.resolve(index, nesting) }}
 	case ir.Data:
 		key := value.Keyword(name)
 		return expr{leaf: true, run: func(f *frame) value.Value {
@@ -62,6 +62,9 @@ func (l *linker) def(n *ir.Node) expr {
 		m, v := f.t.m, known
 		if m.requireHost("use def"); v == nil {
 			v = m.variable(name)
+		}
+		if !v.bound {
+			f.t.context.Alloc(variableBytes)
 		}
 		if !once || !v.bound {
 			m.define(v, init(f))

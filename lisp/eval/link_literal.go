@@ -12,10 +12,20 @@ import (
 
 // shared returns the context in which literals are made, once for all runs.
 func (l *linker) shared() *value.Context {
-	if l.literals == nil {
+	if l.literals == nil && l.isProgram() {
+		l.literals = value.NewLiterals()
+	} else if l.literals == nil {
 		l.literals = value.NewShared()
 	}
 	return l.literals
+}
+
+// literal finishes a value that was made without a context.
+func (l *linker) literal(v value.Value) value.Value {
+	if l.isProgram() {
+		return value.Literal(v)
+	}
+	return v
 }
 
 func (l *linker) atom(n *ir.Node) expr {
@@ -26,14 +36,15 @@ func (l *linker) atom(n *ir.Node) expr {
 	case ir.Int:
 		v = value.Int(n.Int)
 	case ir.BigInt:
+		l.shared().AllocBits(3 * len(n.Text)) // before reading, which takes quadratic time
 		number, _ := new(big.Int).SetString(n.Text, 10)
 		v = l.shared().Big(number)
 	case ir.Float:
 		v = value.Float(math.Float64frombits(uint64(n.Int)))
 	case ir.String:
-		v = value.String(n.Text)
+		v = l.literal(value.String(n.Text))
 	case ir.Keyword:
-		v = value.Keyword(n.Text)
+		v = l.literal(value.Keyword(n.Text))
 	case ir.Symbol:
 		v = l.shared().Symbol(n.Text)
 	case ir.Regex:
@@ -69,7 +80,11 @@ func (l *linker) collection(n *ir.Node, u use) expr {
 	s.next = temp
 	build := [...]func(*value.Context, []value.Value) value.Value{buildVector, buildMap, buildSet}[n.Op-ir.Vector]
 	if values, ok := constants(items, 1); ok {
-		return constantExpr(build(l.shared(), values))
+		if hashings, ok := foldable(n, items); ok {
+			folded := constantExpr(build(l.shared(), values))
+			folded.hashings = hashings
+			return folded
+		}
 	}
 	leaf := !slices.ContainsFunc(items, func(e expr) bool { return !e.leaf })
 	if leaf {
@@ -85,6 +100,19 @@ func (l *linker) collection(n *ir.Node, u use) expr {
 	}
 	operands, at := codes(items), l.site(n)
 	return expr{run: func(f *frame) value.Value { return f.t.callNative(build, f.arguments(operands, at)) }}
+}
+
+// foldable reports whether a collection of constants may be made while linking. No clock
+// runs yet, so it must not be hashed over and over as a key within a key.
+func foldable(n *ir.Node, items []expr) (hashings uint8, ok bool) {
+	const mostHashings = 16
+	for _, item := range items {
+		hashings = max(hashings, item.hashings)
+	}
+	if n.Op != ir.Vector {
+		hashings++
+	}
+	return hashings, hashings <= mostHashings
 }
 
 func hasNamedKeys(n *ir.Node) bool {

@@ -1,21 +1,35 @@
 package eval
 
 import (
-	"slices"
-
+	"github.com/ptcc-dev/ptcc/lisp/diag"
 	"github.com/ptcc-dev/ptcc/lisp/ir"
 	"github.com/ptcc-dev/ptcc/lisp/value"
 )
 
 // A scope is the linker's state within one clause of a function.
 type scope struct {
-	free        *[]int64 // the bindings that the function captures
-	next, slots int      // the first unused slot, and the most ever used
+	free        *[]capture // the bindings that the function captures
+	next, slots int        // the first unused slot, and the most ever used
 	live        liveness
 	loops       int // how many loops stand around the node being linked
 	nesting     int32
 	target      *recurTarget
 }
+
+// A capture is a binding that a function reads from outside, and its place in the function around that.
+type capture struct {
+	number int64
+	outer  place
+}
+
+// A place is an index among the captures of one function.
+type place struct {
+	in    *[]capture
+	index int
+}
+
+// maxCaptures bounds linking, since a local is captured by every fn between its binding and its use.
+const maxCaptures = 1 << 19
 
 // reserve takes a slot until the caller resets scope.next.
 func (s *scope) reserve() int {
@@ -36,11 +50,11 @@ func (s *scope) written(slot int) { s.live.set(slot, 0) }
 func (l *linker) local(n *ir.Node, u use) expr {
 	s, b := l.fn, &l.bindings[n.Int]
 	if b.scope != s {
-		index := slices.Index(*s.free, n.Int)
-		if index < 0 {
-			index, *s.free = len(*s.free), append(*s.free, n.Int)
+		if b.captured.in != s.free {
+			*s.free = append(*s.free, capture{n.Int, b.captured})
+			b.captured = place{s.free, len(*s.free) - 1}
 		}
-		return expr{isCaptured: true, leaf: true, slot: index}
+		return expr{isCaptured: true, leaf: true, slot: b.captured.index}
 	}
 	if b.alias != nil {
 		return l.expr(b.alias, u)
@@ -126,7 +140,7 @@ func (l *linker) letFn(n *ir.Node, u use) code {
 func (l *linker) closure(n *ir.Node) expr {
 	fn, captures := l.function(n)
 	if len(captures) == 0 {
-		return constantExpr(value.Of(&closure{function: fn}))
+		return constantExpr(l.literal(value.Of(&closure{function: fn})))
 	}
 	return expr{leaf: true, run: func(f *frame) value.Value {
 		c := f.t.newClosure(fn, len(captures))
@@ -151,8 +165,11 @@ func (c *closure) capture(f *frame, captures []code) {
 // function links a Fn, and the reads of what it captures.
 func (l *linker) function(n *ir.Node) (*function, []code) {
 	outer := l.fn
-	fn := &function{name: n.Text, clauses: make([]clause, len(n.Kids))}
-	var free []int64
+	if outer == &l.top && l.isProgram() {
+		l.code = value.NewCode(linkedBytes(n))
+	}
+	fn := &function{name: n.Text, clauses: make([]clause, len(n.Kids)), code: l.code}
+	var free []capture
 	for i := range n.Kids {
 		l.fn = &scope{free: &free}
 		fn.clauses[i] = l.clause(&n.Kids[i])
@@ -161,9 +178,14 @@ func (l *linker) function(n *ir.Node) (*function, []code) {
 	if fn.direct = fn.clauses[0]; len(fn.clauses) > 1 || fn.direct.variadic {
 		fn.direct.params = -1
 	}
+	if l.captures += len(free); l.captures > maxCaptures {
+		panic(diag.Errorf(diag.InvalidForm, "nested fns use too many locals from outside them").At(n.Pos, 0).
+			Hintf("pass the values in one map or vector"))
+	}
 	captures := make([]code, len(free))
-	for i, number := range free {
-		captures[i] = l.local(&ir.Node{Op: ir.Local, Int: number}, plainly).code()
+	for i, c := range free {
+		l.bindings[c.number].captured = c.outer
+		captures[i] = l.local(&ir.Node{Op: ir.Local, Int: c.number}, plainly).code()
 	}
 	return fn, captures
 }

@@ -69,9 +69,10 @@ func (l *linker) assoc(b *builtin.Builtin, n *ir.Node, u use) expr {
 	root, _ := l.holder(&args[0])
 	linked := make([]expr, len(args))
 	if isPlace(&args[0]) {
+		// Any key but a keyword may add a twin, which the keywords after it would then find.
 		needed := whole
-		for i := 1; root != nil && i < len(args); i += 2 {
-			if args[i].Op == ir.Keyword && root.part(&args[i]) != whole {
+		for i := 1; root != nil && i < len(args) && args[i].Op == ir.Keyword; i += 2 {
+			if root.part(&args[i]) != whole {
 				needed &^= root.part(&args[i])
 			}
 		}

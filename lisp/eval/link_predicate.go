@@ -100,6 +100,7 @@ func comparison(n *binary, wanted orders) test {
 			return wanted.hold(cmp.Compare(x, y))
 		}
 		if x, ok := a.AsString(); ok && isEquality {
+			f.t.context.Step() // they may be long
 			y, ok := b.AsString()
 			return (ok && x == y) == (wanted == same)
 		}

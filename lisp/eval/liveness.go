@@ -47,6 +47,7 @@ type binding struct {
 	// edited says that some call edits it, and ordered that it has passed as a vector pattern's value.
 	edited, ordered bool
 	keys            []*ir.Node // the key of each of its parts that has a bit
+	captured        place      // in the innermost function being linked that has read it
 }
 
 // read notes that those parts of a local are read here, and reports whether for the last time.

@@ -90,19 +90,25 @@ type Outcome struct {
 type Program struct {
 	unit *unit
 	body clause
+	last *site // of the form that gives the result
 }
 
-// Link readies a program. It keeps nothing of the tree.
+// Link readies a program. It keeps nothing of the tree, or of the text that that was read from.
 func (m *Machine) Link(d *ir.Definition) Program {
+	m.budget.Allocated(linkedBytes(&d.Body))
 	l := newLinker(d, &m.Variables, m.plain)
-	return Program{l.unit, l.topLevel(&d.Body)}
+	return l.topLevel(&d.Body)
 }
 
 // Run runs a program. Its definitions stand until Commit or Rollback.
 // OnCall, if not nil, is told each prelude function that is named.
 func (m *Machine) Run(ctx context.Context, p Program, onCall func(ref string)) Outcome {
 	m.program, m.onCall = p.unit, onCall
-	return m.execute(ctx, func(t *Thread) value.Value { return t.runBody(&p.body) })
+	return m.execute(ctx, func(t *Thread) value.Value {
+		result := t.runBody(&p.body, callback)
+		t.base.site = p.last
+		return result
+	})
 }
 
 func (m *Machine) execute(ctx context.Context, body func(*Thread) value.Value) Outcome {

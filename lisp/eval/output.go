@@ -29,9 +29,10 @@ func (t *Thread) Print(text string, endLine bool) {
 	}
 	o := &t.m.output
 	shown := prefix(text, o.limit-o.length)
-	t.Retain(value.TextWeight(shown) + lineBytes)
+	t.Retain(value.TextWeight(shown))
 	o.open, o.length = append(o.open, shown...), o.length+utf8.RuneCountInString(text)
 	if endLine {
+		t.Retain(lineBytes)
 		o.endLine()
 	}
 }

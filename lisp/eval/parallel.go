@@ -24,7 +24,8 @@ type job struct {
 	task        func(*value.Context, int)
 	next, count int
 	owner       *Thread
-	frame       *frame // the owner's top one when it started the job
+	frame       *frame             // the owner's top one when it started the job
+	capture     *value.TextBuilder // and where its prints went then
 	helped      bool
 	helpers     sync.WaitGroup
 }
@@ -32,7 +33,7 @@ type job struct {
 // Parallel implements value.Caller.
 func (t *Thread) Parallel(count int, task func(*value.Context, int)) {
 	m := t.m
-	j := &job{task: task, count: count, owner: t, frame: t.top}
+	j := &job{task: task, count: count, owner: t, frame: t.top, capture: t.capture}
 	m.jobs = append(m.jobs, j)
 	j.work(t)
 	i := len(m.jobs) - 1
@@ -61,7 +62,7 @@ func (m *Machine) offerWork() {
 		return
 	}
 	j, t := m.jobs[i], m.newThread()
-	t.origin, t.capture = j.owner.sites(j.frame), j.owner.capture
+	t.origin, t.capture = j.owner.sites(j.frame), j.capture
 	m.threads, j.helped = append(m.threads, t), true
 	j.helpers.Add(1)
 	m.running.Go(func() {

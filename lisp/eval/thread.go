@@ -82,6 +82,7 @@ func (t *Thread) close() {
 	if t.large {
 		t.base.above, t.large = nil, false
 	}
+	t.base.site = callback
 	t.context.Release(0)
 	t.m, t.context.Budget, t.capture, t.origin = nil, nil, nil, nil
 	threads.Put(t)

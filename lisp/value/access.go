@@ -12,6 +12,7 @@ func (c *Context) Get(coll, key Value) (Value, bool) {
 	if !ok && key.IsVector() && key.length() > 0 && coll.Kind() == KindMap {
 		found = coll
 		for _, step := range key.All() {
+			c.Step()
 			if found, ok = c.child(found, step); !ok {
 				break
 			}

@@ -19,6 +19,16 @@ type spareBuilders struct {
 // keptScratch is the most items or bytes of scratch space that a builder keeps for reuse.
 const keptScratch = 1 << 10
 
+// keepSpare keeps only a few builders, since spare ones do not count as live memory.
+func keepSpare[T any](spare *[]*T, b *T) {
+	if len(*spare) < 64 {
+		*spare = append(*spare, b)
+	}
+}
+
+// idleScratch is how much unused room a builder may have from an earlier use.
+func idleScratch[T any](items []T) int { return max(min(cap(items), keptScratch)-len(items), 0) }
+
 func reuse[T any](spare *[]*T) *T {
 	last := len(*spare) - 1
 	if last < 0 {
@@ -99,12 +109,16 @@ func (b *VectorBuilder) reset() {
 	b.items = b.items[:0]
 }
 
-func (*VectorBuilder) kind() Kind        { return KindNil }
-func (b *VectorBuilder) count(s *Census) { s.AddAll(b.items) }
+func (*VectorBuilder) kind() Kind { return KindNil }
+
+func (b *VectorBuilder) count(s *Census) {
+	s.AddAll(b.items)
+	s.AddBytes(idleScratch(b.items) * valueBytes)
+}
 
 func (b *VectorBuilder) recycle() {
 	b.reset()
-	b.c.spare.vectors = append(b.c.spare.vectors, b)
+	keepSpare(&b.c.spare.vectors, b)
 }
 
 // A TextBuilder collects the bytes of a string.
@@ -171,11 +185,11 @@ func (b *TextBuilder) reset() {
 }
 
 func (*TextBuilder) kind() Kind        { return KindNil }
-func (b *TextBuilder) count(s *Census) { s.AddBytes(len(b.Bytes)) }
+func (b *TextBuilder) count(s *Census) { s.AddBytes(len(b.Bytes) + idleScratch(b.Bytes)) }
 
 func (b *TextBuilder) recycle() {
 	b.reset()
-	b.c.spare.texts = append(b.c.spare.texts, b)
+	keepSpare(&b.c.spare.texts, b)
 }
 
 // A Cell holds a value that a builtin keeps replacing. Its methods build a
@@ -235,5 +249,5 @@ func (b *Cell) count(s *Census) { s.Add(b.Value) }
 
 func (b *Cell) recycle() {
 	b.Value = Nil
-	b.c.spare.cells = append(b.c.spare.cells, b)
+	keepSpare(&b.c.spare.cells, b)
 }

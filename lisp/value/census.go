@@ -12,23 +12,33 @@ const (
 
 // A header starts every payload that lives on the heap.
 type header struct {
-	// mark is 0 for shared objects, and otherwise the last census that counted this one.
+	// mark is the last census that counted this object.
 	mark uint32
+	// era says who made it. It never changes, so the host may read it while the session runs.
+	era era
 	// owned says that this collection has one reference; nested, that it may hold owned ones.
 	owned, nested bool
 	// sealed says that this storage may not be extended; of an Object, that other sessions may hold it.
 	sealed bool
-	// data says that a converter made this outside any session, so it holds no function. It never changes.
-	data bool
 }
 
-// shared is the header of objects that belong to no session: host data and literals.
-var shared = header{}
+type era uint8
 
-func (h *header) head() *header { return h }
+const (
+	sharedEra  era = iota // of what belongs to no session, such as a prelude's literals
+	dataEra               // the same, but made by a converter, so it holds no function
+	literalEra            // of a program's literals, which its session pays for if it keeps them
+	firstRun              // the runs of a session take the remaining eras in turn
+)
 
-// extends reports whether c may add to storage that other values share.
-func (c *Context) extends(h *header) bool { return !h.sealed && (h.mark != 0 || c.born.mark == 0) }
+var shared = header{era: sharedEra}
+
+func (h *header) head() *header  { return h }
+func (h *header) isShared() bool { return h.era < literalEra }
+
+// extends reports whether c may add to storage that other values share. It leaves that of
+// earlier runs alone, or their bindings would keep alive what a failed run had added.
+func (c *Context) extends(h *header) bool { return !h.sealed && h.era == c.born.era }
 
 // makeRoom measures what is really alive, since garbage does not count against the limit.
 func (b *Budget) makeRoom(bytes int64) {
@@ -53,7 +63,7 @@ type Census struct {
 
 // Measure returns the memory of the values that roots adds.
 func (b *Budget) Measure(roots func(*Census)) int64 {
-	b.census = max(b.census+1, 2)
+	b.census = max(b.census+1, 1)
 	census := Census{id: b.census}
 	roots(&census)
 	for len(census.pending) > 0 {
@@ -137,6 +147,9 @@ func (s *Census) addRare(v Value) {
 		}
 	case Function:
 		s.AddAll(p.Captures())
+		if code := p.Code(); code != nil && s.first(&code.header) {
+			s.AddBytes(code.bytes)
+		}
 	case Object:
 		s.AddBytes(p.Bytes())
 	}
@@ -165,10 +178,9 @@ func (s *Census) addPatch(p *patch) {
 }
 
 func (s *Census) addKeys(k *keyIndex) {
-	if k.base != nil {
+	if k != nil && s.first(&k.header) {
 		s.addKeys(k.base)
-	}
-	if s.first(&k.header) {
+		s.addKeys(k.merged)
 		s.AddAll(k.keys)
 		s.AddAll([]Value{k.comparator})
 		s.AddBytes(cap(k.keys)*keyIndexBytes - len(k.keys)*valueBytes)
@@ -183,7 +195,7 @@ func (s *Census) addQueue(q *queue) {
 
 // first reports whether an object is still to be counted, and counts its fixed part.
 func (s *Census) first(h *header) bool {
-	if h.mark == 0 || h.mark == s.id {
+	if h.isShared() || h.mark == s.id {
 		return false
 	}
 	h.mark = s.id

@@ -60,7 +60,7 @@ type Budget struct {
 
 // Init sets the memory limit. Roots must add all that the session can still reach.
 func (b *Budget) Init(limit int64, roots func(*Census)) {
-	b.born, b.census = header{mark: 1}, 1
+	b.born = header{era: firstRun}
 	b.limit, b.nextCensus, b.roots = limit, limit, roots
 }
 
@@ -83,6 +83,9 @@ func (b *Budget) Alloc(bytes int) {
 	}
 	b.used += int64(bytes)
 }
+
+// Allocated notes memory that exists already, and that the next census counts if it is kept.
+func (b *Budget) Allocated(bytes int) { b.used += int64(bytes) }
 
 // AllocValues pays for an object that holds count values, which may be any number.
 func (b *Budget) AllocValues(count int) { b.Alloc(objectBytes + min(count, math.MaxInt32)*valueBytes) }
@@ -115,6 +118,19 @@ func NewShared() *Context {
 	both.budget.nextCensus, both.budget.limit = math.MaxInt64, math.MaxInt64
 	both.Budget = &both.budget
 	return &both.Context
+}
+
+// NewLiterals is NewShared for the literals of a program. They count as live memory where its session keeps them.
+func NewLiterals() *Context {
+	c := NewShared()
+	c.born.era = literalEra
+	return c
+}
+
+// Literal makes a new value, which nothing refers to yet, one of a program's literals.
+func Literal(v Value) Value {
+	v.payload.(interface{ head() *header }).head().era = literalEra
+	return v
 }
 
 // Nest must be called on each level of a recursive walk over a value.

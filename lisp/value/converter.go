@@ -34,7 +34,9 @@ func (c *Context) converter() *converter {
 	if c.shapes == nil {
 		c.shapes = new(shapeCache)
 	}
-	c.born.data = c.born.mark == 0
+	if c.born == shared {
+		c.born.era = dataEra
+	}
 	if k.c = c; k.owner != c.shapes {
 		k.owner, k.keyMemory = c.shapes, keyMemory{}
 	}
@@ -42,7 +44,10 @@ func (c *Context) converter() *converter {
 }
 
 func (k *converter) release() {
-	k.c.born.data, k.c = false, nil
+	if k.c.born.isShared() {
+		k.c.born = shared
+	}
+	k.c = nil
 	converters.Put(k)
 }
 

@@ -13,7 +13,10 @@ var (
 )
 
 // Equal is the function =, to which 1 and 1.0 are equal.
-func (c *Context) Equal(a, b Value) bool { return c.equal(a, b, false, 0) }
+func (c *Context) Equal(a, b Value) bool {
+	c.Step() // strings and names may be long
+	return c.equal(a, b, false, 0)
+}
 
 // SameKey is equality as maps and sets see it, to which 1 and 1.0 differ and NaN is itself.
 func (c *Context) SameKey(a, b Value) bool { return c.equal(a, b, true, 0) }

@@ -8,7 +8,18 @@ type Function interface {
 	FunctionName() string
 	// Captures lists the values that the function keeps alive.
 	Captures() []Value
+	// Code is the code of a program that it keeps alive, or nil.
+	Code() *Code
 }
+
+// Code stands for the memory of linked code.
+type Code struct {
+	header
+	bytes int
+}
+
+// NewCode returns that many bytes of a program's code.
+func NewCode(bytes int) *Code { return &Code{header{era: literalEra}, bytes} }
 
 // FunctionBase makes the struct that embeds it a payload of KindFunction.
 // The zero value belongs to no run; see Context.NewFunction.
@@ -43,6 +54,9 @@ func (n *Native) FunctionName() string { return n.Name }
 
 // Captures implements Function.
 func (n *Native) Captures() []Value { return n.Captured }
+
+// Code implements Function.
+func (*Native) Code() *Code { return nil }
 
 // Accepts reports whether n takes that many arguments.
 func (n *Native) Accepts(count int) bool { return n.Arities>>min(count, 63)&1 != 0 }

@@ -12,7 +12,7 @@ func (c *Context) imported(v Value, depth int) (Value, *Misfit) {
 	if kind := v.Kind(); kind == KindFunction || kind == KindReduced {
 		return Nil, Misfitf("%s cannot be passed to a session: %s", v.TypeName(), Brief(v))
 	}
-	if p, onHeap := v.payload.(interface{ head() *header }); !onHeap || p.head().data {
+	if p, onHeap := v.payload.(interface{ head() *header }); !onHeap || p.head().era == dataEra {
 		return v, nil
 	}
 	switch p := v.payload.(type) {

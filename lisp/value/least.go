@@ -39,7 +39,7 @@ func (c *Context) noteSlot(t *table, slot int) {
 // may be owned, and then so may the value; see Freeze.
 func (c *Context) Least(m Value) (key, value Value) {
 	t, ok := m.payload.(*table)
-	if !ok || t.mark == 0 || t.count <= scannedKeys {
+	if !ok || t.isShared() || t.count <= scannedKeys {
 		for key, value = range c.Entries(m) {
 			break
 		}

@@ -49,7 +49,7 @@ func (c *Context) Find(m, key Value, match Match) Place {
 		return Place{slot: int(site & siteSlot), Found: true}
 	}
 	name, ok := key.AsString()
-	if !ok {
+	if !ok || len(name) > maxRecordKey {
 		return Place{slot: -1}
 	}
 	hash := maphash.String(seed, name)
@@ -65,6 +65,7 @@ func (c *Context) findInTable(t *table, key Value, match Match) Place {
 	if found := t.has(slot); found || match == Exact || t.set {
 		return Place{slot, hash, found}
 	}
+	c.Step()
 	twin := -1
 	if k, ok := key.payload.(*keyword); ok {
 		twin = findTwin(k, func(name string, hash uint64) int { return t.findNamed(KindString, name, hash) })
@@ -92,6 +93,7 @@ func (c *Context) slotOf(t *table, key Value) (slot int, hash uint64) {
 	if last.key.word == key.word && !key.IsOwned() && last.index == k && last.size == len(k.keys) && last.key.payload == key.payload {
 		return last.slot, last.hash
 	}
+	c.Step() // a key may be long
 	if s, ok := key.AsString(); ok {
 		hash = maphash.String(seed, s)
 		slot = k.find(uint32(hash), func(other Value) bool {

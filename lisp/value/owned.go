@@ -86,7 +86,7 @@ func (v Value) Adopt(slots []Value) Value {
 func (v Value) IsOwned() bool { return v.word < 0 }
 
 // owning returns the header of a new owned collection.
-func (c *Context) owning() header { return header{mark: c.born.mark, data: c.born.data, owned: true} }
+func (c *Context) owning() header { return header{era: c.born.era, owned: true} }
 
 // adopt notes that an owned collection now holds child.
 func (h *header) adopt(child Value) {

@@ -25,8 +25,18 @@ func (c *Context) Publish(v Value) int {
 	return int(c.limit-p.room) + p.goBytes
 }
 
-// EndRun stops packing strings into storage that the host may now be reading.
-func (b *Budget) EndRun() { b.chunk = chunk{} }
+// EndRun stops adding to the storage of this run, which the host may now be reading.
+func (b *Budget) EndRun() {
+	b.chunk, b.lastSearch = chunk{}, search{}
+	b.born.era = max(b.born.era+1, firstRun)
+}
+
+// seal writes only to an object that the host cannot have yet.
+func (h *header) seal() {
+	if !h.isShared() && !h.sealed {
+		h.sealed = true
+	}
+}
 
 // TextWeight is the length of s, in which what must be escaped for JSON or a terminal counts for more.
 func TextWeight(s string) int {
@@ -89,9 +99,7 @@ func (p *publisher) visit(v Value, depth int) {
 	case Function:
 		weight = len("#fn[]") + TextWeight(x.FunctionName())
 	case Object:
-		if h := x.head(); !h.sealed && h.mark != 0 {
-			h.sealed = true // see Census.addSealed
-		}
+		x.head().seal() // see Census.addSealed
 		weight = floatWeight + TextWeight(x.Text())
 	}
 	if p.room -= int64(itemWeight + weight); p.room < 0 {
@@ -102,9 +110,7 @@ func (p *publisher) visit(v Value, depth int) {
 
 func (p *publisher) visitTable(v Value, t *table, depth int) {
 	for k := t.keys; k != nil; k = k.base {
-		if p.extends(&k.header) {
-			k.sealed = true
-		}
+		k.seal() // eras come round again
 	}
 	// Only a run can call a comparator, and only a run can stop the comparing
 	// of large keys, so those orders are worked out now.

@@ -35,6 +35,9 @@ type keyIndex struct {
 	// base, if set, gives the slots below first. It is an index that could not be extended.
 	base  *keyIndex
 	first int
+	// merged is base and this index in one. It is made once copies of this one have cost as much.
+	merged *keyIndex
+	copied int
 
 	keys    []Value
 	hashes  []uint32
@@ -132,6 +135,11 @@ func (c *Context) newKeyIndex(comparator Value, capacity int) *keyIndex {
 // successor returns an index with room that agrees with k on the first so many slots.
 // A large index is copied only once; whoever else outgrows it gets a layer on top.
 func (c *Context) successor(k *keyIndex, slots int) *keyIndex {
+	if !c.extends(&k.header) && k.base != nil && slots-k.first > smallVector {
+		if k.copied += slots - k.first; k.copied > k.first+len(k.keys) {
+			k = c.merged(k)
+		}
+	}
 	if !c.extends(&k.header) && k.base == nil && slots > smallVector {
 		layer := c.newKeyIndex(k.comparator, 4)
 		layer.base, layer.first = k, slots
@@ -146,6 +154,19 @@ func (c *Context) successor(k *keyIndex, slots int) *keyIndex {
 		next.add(k.keys[i], k.hashes[i])
 	}
 	return next
+}
+
+// merged returns a sealed index with no base and the slots of k.
+func (c *Context) merged(k *keyIndex) *keyIndex {
+	if k.merged == nil {
+		size := k.first + len(k.keys)
+		merged := c.newKeyIndex(k.comparator, size)
+		for slot := range size {
+			merged.add(k.key(slot), k.hash(slot))
+		}
+		k.merged, k.sealed, merged.sealed = merged, true, true
+	}
+	return k.merged
 }
 
 func (t *table) has(slot int) bool {

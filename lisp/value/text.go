@@ -102,7 +102,7 @@ func (v Value) AsString() (string, bool) {
 // storage unless that would keep much more alive than it shows.
 func (c *Context) Substring(v Value, from, to int) Value {
 	t := v.payload.(*text)
-	if t.mark == 0 || len(t.s) <= chunkBytes || to-from >= len(t.s)/2 {
+	if t.isShared() || len(t.s) <= chunkBytes || to-from >= len(t.s)/2 {
 		return window(t, v.start()+from, to-from)
 	}
 	part := t.s[v.start():][from:to]

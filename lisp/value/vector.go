@@ -175,7 +175,7 @@ func (c *Context) Slice(v Value, from, to int) Value {
 	stored := 0
 	switch p := v.payload.(type) {
 	case *buffer:
-		if p.mark != 0 {
+		if !p.isShared() {
 			stored = int(p.high - p.low)
 		}
 	case *patched:
