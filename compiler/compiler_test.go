@@ -1,8 +1,12 @@
 package compiler_test
 
 import (
+	"context"
 	"crypto/sha256"
+	"encoding/json"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 	"testing"
 
@@ -214,4 +218,29 @@ func FuzzCompile(f *testing.F) {
 			}
 		}
 	})
+}
+
+// The compiler reads argument keys from the tree and a session from values, and the two must spell them alike.
+func TestTheCatalogIsHeldToTheKeysThatAToolReceives(t *testing.T) {
+	const source = `(ns a) (defn f [] (tool/call 's/t {:user-id 1 :a/b-c 2 :snake_case 3 "as-written" 4}))`
+	data, err := compiler.Compile(sourcesOf(source), compiler.Options{})
+	require.NoError(t, err)
+	prelude, err := lisp.Load(data)
+	require.NoError(t, err)
+	var received []string
+	session, err := lisp.NewSession(lisp.Config{Prelude: prelude, Tools: map[string]lisp.Tool{
+		"s/t": func(_ context.Context, args map[string]any) (any, error) {
+			received = slices.Sorted(maps.Keys(args))
+			return nil, nil
+		},
+	}})
+	require.NoError(t, err)
+	_, err = session.Run(t.Context(), "(a/f)")
+	require.NoError(t, err)
+	require.Equal(t, []string{"a/b_c", "as-written", "snake_case", "user_id"}, received)
+
+	schema, err := json.Marshal(map[string]any{"required": received})
+	require.NoError(t, err)
+	tools := map[string]compiler.CatalogTool{"t": {InputSchema: schema}}
+	assert.Empty(t, errorsOf(t, &compiler.Catalog{Servers: map[string]compiler.CatalogServer{"s": {Tools: tools}}}, source))
 }

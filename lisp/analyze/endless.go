@@ -258,3 +258,35 @@ func (r *rewrite) takeMatches(count, n *syntax.Node) string {
 	return fmt.Sprintf("(loop [%s %s []] (if (< (count %[2]s) %s) (recur %s (if %s (conj %[2]s %[6]s) %[2]s)) %[2]s))",
 		g.binding, r.fresh("out"), spell(count), g.next, test, g.item)
 }
+
+// refuseSelfFeeding reports a definition that is a lazy sequence of itself, with no test to end it.
+func (a *Analyzer) refuseSelfFeeding(name, body *syntax.Node) {
+	if a.locals.find(name.Text) == nil && a.feedsOn(name.Text, body, false, 0) {
+		a.invalid(body, "%s is an infinite sequence, made lazily from itself", name.Text).
+			Hintf("sequences are finite: for n items, write (loop [out [first-item]] (if (< (count out) n) (recur (conj out (f (peek out)))) out))")
+	}
+}
+
+func (a *Analyzer) feedsOn(name string, n *syntax.Node, lazy bool, depth int) bool {
+	if lazy && (isSymbol(n, name) || n.Kind == syntax.List && len(n.Items) > 0 && isSymbol(&n.Items[0], name)) {
+		return true
+	}
+	call, args := a.callOf(n)
+	switch call {
+	case "lazy-seq", "lazy-cat":
+		lazy = true
+	case "cons", "concat", "rest":
+	case "map":
+		if len(args) > 0 {
+			args = args[1:] // a function may map itself over a tree's children
+		}
+	default:
+		return false
+	}
+	for i := 0; i < len(args) && depth < maxLazySteps; i++ {
+		if a.feedsOn(name, &args[i], lazy, depth+1) {
+			return true
+		}
+	}
+	return false
+}

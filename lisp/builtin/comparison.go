@@ -8,7 +8,7 @@ import (
 	"github.com/ptcc-dev/ptcc/lisp/value"
 )
 
-var comparisons = family{"Comparing", inCore, []entry{
+var comparisons = family{"Comparing values", inCore, []entry{
 	{usage: "(= x & ys)", fn: allEqual, doc: "Whether all are equal, at any depth. 1 and 1.0 are equal."},
 	{usage: "(== x & ys)", fn: allEqual, doc: "The same as =."},
 	{usage: "(not= x & ys)", doc: "Whether any two differ.",

@@ -5,7 +5,7 @@ import (
 	"github.com/ptcc-dev/ptcc/lisp/value"
 )
 
-var control = family{"Control", inNone, []entry{
+var control = family{"Ending a program", inNone, []entry{
 	{usage: "(return x)", doc: "Ends the whole program, from any depth, with the result x.",
 		fn: func(c *context, args []val) val {
 			c.Finish(args[0], false)

@@ -7,7 +7,7 @@ import (
 	"github.com/ptcc-dev/ptcc/lisp/value"
 )
 
-var bigNumbers = family{"More of BigDecimal and BigInteger", inNone, []entry{
+var bigNumbers = family{"BigDecimal and BigInteger", inNone, []entry{
 	{usage: "BigDecimal/TEN", doc: "10.", fn: func(*context, []val) val { return value.Int(10) }},
 	{usage: "BigInteger/ZERO", doc: "0.", fn: func(*context, []val) val { return value.Int(0) }},
 	{usage: "BigInteger/ONE", doc: "1.", fn: func(*context, []val) val { return value.Int(1) }},

@@ -1,15 +1,30 @@
 package builtin
 
-import "slices"
+// A chapter is a part of the function reference.
+type chapter struct {
+	title    string
+	families []*family
+}
 
-// families lists the library in the order of the function reference.
-func families() []*family {
-	return slices.Concat(
-		[]*family{&lookups, &edits, &reductions},
-		sequenceFamilies(),
-		numberFamilies(),
-		textFamilies(),
-		dataFamilies(),
-		[]*family{&control},
-	)
+// chapters lists the library in the order of the function reference.
+func chapters() []chapter {
+	return []chapter{
+		{"Programs", []*family{&control, &exceptions, &printing, &discoveryForms}},
+		{"Values and functions", []*family{&comparisons, &scalarTests, &collectionTests, &combinators}},
+		{"Collections", []*family{
+			&constructors, &lookups, &edits, &mapReshapers, &setAlgebra, &keyRanges, &treeWalks, &differences, &transients,
+		}},
+		{"Sequences", []*family{
+			&sequenceParts, &mappings, &reductions, &aggregates, &groupings, &orderings, &combiners, &transducing,
+		}},
+		{"Text", []*family{&stringBasics, &stringSearches, &stringEdits, &regexes, &jsonFunctions, &uuids}},
+		{"Numbers", []*family{&arithmetic, &coercions, &numberParsers, &mathematics, &randomness, &bitOperations, &unchecked}},
+		{"Dates and times", []*family{&timeConstructors, &timeReadings, &timeChanges, &timeAmounts, &timeFormatters}},
+		{"Java's other classes", []*family{
+			&javaStrings, &javaCharacters, &javaEncodings, &javaAddresses, &javaCollections,
+			&javaNumbers, javaMath(), &decimals, &bigNumbers, &numberFormats,
+			enumConstants(&weekdayEnum, &monthEnum, &unitEnum, &timeUnitEnum, &fieldEnum, &isoFieldEnum, &weekFieldsEnum,
+				&textStyleEnum, &localeEnum, &roundingEnum, &normalFormEnum),
+		}},
+	}
 }

@@ -8,7 +8,7 @@ import (
 	"github.com/ptcc-dev/ptcc/lisp/value"
 )
 
-var numberFormats = family{"Java's number formats", inNone, []entry{
+var numberFormats = family{"Number formats", inNone, []entry{
 	{usage: "(DecimalFormat. pattern)", doc: `A format for .format, from a pattern such as "$#,##0.00" or "0.#%". Halves round to even.`,
 		fn: func(c *context, args []val) val { return newNumberFormat(c, stringArg(args[0]), nil) }},
 	{usage: "(NumberFormat/getInstance) (NumberFormat/getInstance locale)", fn: plainNumberFormat, doc: `The format "#,##0.###".`},

@@ -8,7 +8,7 @@ import (
 	"github.com/ptcc-dev/ptcc/lisp/value"
 )
 
-var javaCharacters = family{"Java characters", inNone, []entry{
+var javaCharacters = family{"Characters", inNone, []entry{
 	{usage: "(Character/isDigit ch)", doc: "Whether a character or a code point is a decimal digit.",
 		fn: func(_ *context, args []val) val { return value.Bool(unicode.IsDigit(codePointArg(args[0]))) }},
 	{usage: "(Character/isLetter ch)", doc: "Whether a character or a code point is a letter.",

@@ -3,7 +3,7 @@ package builtin
 import "github.com/ptcc-dev/ptcc/lisp/value"
 
 // An array or an iterator that is only read behaves as a vector does, so it is one.
-var javaCollections = family{"Java's collections and arrays", inNone, []entry{
+var javaCollections = family{"Collections and arrays", inNone, []entry{
 	{usage: "(.containsKey m key)", fn: contains, doc: "As contains?."},
 	{usage: "(.getOrDefault m key default)", fn: get, doc: "As get."},
 	{usage: "(.keySet m)", doc: "The set of the keys of a map.",

@@ -11,7 +11,7 @@ import (
 	"github.com/ptcc-dev/ptcc/lisp/value"
 )
 
-var javaEncodings = family{"Java's encodings of text", inNone, []entry{
+var javaEncodings = family{"Encodings of text", inNone, []entry{
 	{usage: "StandardCharsets/UTF_8", doc: `"UTF-8", which is the only charset.`,
 		fn: func(c *context, _ []val) val { return c.String("UTF-8") }},
 	{usage: "(String. x) (String. bytes charset)", fn: newString, doc: "A string, from itself, from characters or from UTF-8 bytes."},

@@ -9,7 +9,7 @@ import (
 	"github.com/ptcc-dev/ptcc/lisp/value"
 )
 
-var javaNumbers = family{"Java's numbers and booleans", inNone, []entry{
+var javaNumbers = family{"Numbers and booleans", inNone, []entry{
 	{usage: "Long/MAX_VALUE", doc: "The greatest integer of 64 bits.",
 		fn: func(*context, []val) val { return value.Int(int64(math.MaxInt64)) }},
 	{usage: "Long/MIN_VALUE", doc: "The least integer of 64 bits.",

@@ -9,7 +9,7 @@ import (
 	"github.com/ptcc-dev/ptcc/lisp/value"
 )
 
-var javaStrings = family{"Java strings", inNone, []entry{
+var javaStrings = family{"Strings", inNone, []entry{
 	{usage: "(.length s) (.length month leap-year?)", doc: "The number of characters, or of days in a Year or a Month.",
 		fn: func(c *context, args []val) val {
 			if args[0].Kind() == value.KindObject || len(args) == 2 {

@@ -9,7 +9,7 @@ import (
 )
 
 // An address is only text to take apart: nothing here resolves or opens one.
-var javaAddresses = family{"Java's URIs and URLs", inNone, []entry{
+var javaAddresses = family{"URIs and URLs", inNone, []entry{
 	{usage: "(URI. s)", fn: newURI, doc: "The parts of an address, for .getHost and its like, which decode %20 and the other escapes."},
 	{usage: "(URI/create s)", fn: newURI, doc: "The same as URI.."},
 	{usage: "(URL. s)", doc: "As URI., but its parts keep their escapes. It cannot be opened.",

@@ -2,8 +2,6 @@ package builtin
 
 import (
 	"math"
-	"math/rand/v2"
-	"strings"
 
 	"github.com/ptcc-dev/ptcc/lisp/diag"
 	"github.com/ptcc-dev/ptcc/lisp/value"
@@ -101,39 +99,6 @@ var mathematics = family{"Mathematics", inMath, []entry{
 	{usage: "(random)", fn: randomFloat, doc: "A random float from 0 up to, but not including, 1."},
 }}
 
-var randomNumbers = family{"Random numbers", inCore, []entry{
-	{usage: "(rand) (rand n)", fn: randomFloat, doc: "A random float from 0 up to, but not including, n or 1. It is not for secrets."},
-	{usage: "(rand-int n)", doc: "A random integer from 0 up to, but not including, n.",
-		fn: func(c *context, args []val) val { return wholePart(c, randomFloat(c, args)) }},
-}}
-
-// javaMath is the mathematics again, as Java's class Math spells them.
-func javaMath() *family {
-	entries := append(make([]entry, 0, len(mathematics.entries)+5), []entry{
-		{usage: "(Math/abs x)", fn: absolute, doc: "The same as abs."},
-		{usage: "(Math/min x y)", fn: minimum, doc: "The lesser of two numbers."},
-		{usage: "(Math/max x y)", fn: maximum, doc: "The greater of two numbers."},
-		{usage: "(Math/toIntExact x)", fn: toInt32, doc: "The same as int."},
-		{usage: "(Math/clamp x low high)", fn: clampBetween, doc: "x, or the bound that it is beyond."},
-	}...)
-	for _, e := range mathematics.entries {
-		e.usage = javaMathUsage(e.usage)
-		entries = append(entries, e)
-	}
-	return &family{"Java's Math", inNone, entries}
-}
-
-// javaMathUsage turns "(floor-div x y)" into "(Math/floorDiv x y)".
-func javaMathUsage(usage string) string {
-	rest := strings.TrimPrefix(usage, "(")
-	opening := usage[:len(usage)-len(rest)]
-	first, second, _ := strings.Cut(strings.TrimPrefix(rest, "clojure.math/"), "-")
-	if second == "" || first == "IEEE" {
-		return opening + "Math/" + first + second
-	}
-	return opening + "Math/" + first + strings.ToUpper(second[:1]) + second[1:]
-}
-
 func ofFloat(args []val, f func(float64) float64) val { return value.Float(f(floatArg(args[0]))) }
 
 func ofFloats(args []val, f func(x, y float64) float64) val {
@@ -173,12 +138,4 @@ func clampBetween(c *context, args []val) val {
 		panic(diag.Errorf(diag.ArithmeticError, "the low bound %s is above the high bound %s", value.Brief(low), value.Brief(high)))
 	}
 	return minimum(c, []val{high, maximum(c, []val{low, x})})
-}
-
-func randomFloat(c *context, args []val) val {
-	c.Now() // fails in a constant, whose value must not vary
-	if len(args) == 0 {
-		return value.Float(rand.Float64())
-	}
-	return value.Float(rand.Float64() * floatArg(args[0]))
 }

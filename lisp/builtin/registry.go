@@ -2,7 +2,8 @@
 //
 // One registry holds each builtin's name, arities, doc and code. The analyzer, the
 // evaluator, doc and the function reference all read it, so they cannot disagree.
-// Each file is a family of entries; families.go lists them.
+// A family of entries stands in a file with its code, and families.go lists them all.
+// The other files are what families share: arguments, formats, regexes and the calendar.
 //
 // A builtin reports a fault by panicking with a *diag.Diagnostic, usually from
 // value.Expected, and keeps the sandbox's limits by working through its value.Context.
@@ -59,10 +60,12 @@ type Builtin struct {
 	// Value is the function or the constant.
 	Value value.Value
 	// MinArgs and MaxArgs bound a call; MaxArgs is -1 if there is no upper bound.
-	MinArgs, MaxArgs   int
-	Usage, Doc, Family string
-	Traits             Traits
-	in                 namespaces
+	MinArgs, MaxArgs int
+	Usage, Doc       string
+	// Chapter and Family are its headings in the function reference.
+	Chapter, Family string
+	Traits          Traits
+	in              namespaces
 }
 
 type registry struct {
@@ -77,22 +80,26 @@ var (
 
 func registered() *registry {
 	loadRegistry.Do(func() {
-		all, count := families(), 0
-		for _, f := range all {
-			count += len(f.entries)
+		all, count := chapters(), 0
+		for _, c := range all {
+			for _, f := range c.families {
+				count += len(f.entries)
+			}
 		}
 		theRegistry = registry{make([]Builtin, 0, count), make(map[string]*Builtin, count)}
-		for _, f := range all {
-			for i := range f.entries {
-				theRegistry.add(f, &f.entries[i])
+		for _, c := range all {
+			for _, f := range c.families {
+				for i := range f.entries {
+					theRegistry.add(c.title, f, &f.entries[i])
+				}
 			}
 		}
 	})
 	return &theRegistry
 }
 
-func (r *registry) add(f *family, e *entry) {
-	r.all = append(r.all, Builtin{Usage: e.usage, Doc: e.doc, Family: f.title, Traits: e.traits, in: e.in, MaxArgs: -1})
+func (r *registry) add(chapter string, f *family, e *entry) {
+	r.all = append(r.all, Builtin{Usage: e.usage, Doc: e.doc, Chapter: chapter, Family: f.title, Traits: e.traits, in: e.in, MaxArgs: -1})
 	b := &r.all[len(r.all)-1]
 	if b.in == 0 {
 		b.in = f.in

@@ -6,7 +6,7 @@ import (
 	"github.com/ptcc-dev/ptcc/lisp/value"
 )
 
-var combinators = family{"Functions", inCore, []entry{
+var combinators = family{"Making and calling functions", inCore, []entry{
 	{usage: "(apply f x & more)", fn: applyTo, doc: "Calls f on the leading arguments and the items of the last."},
 	{usage: "(identity x)", fn: firstArgument, doc: "x itself."},
 	{usage: "(constantly x)", fn: constantly, traits: Combines, doc: "A function that returns x, whatever it is given."},

@@ -2,7 +2,7 @@ package builtin
 
 import "github.com/ptcc-dev/ptcc/lisp/value"
 
-var groupings = family{"Grouping", inCore, []entry{
+var groupings = family{"Grouping and partitioning", inCore, []entry{
 	{usage: "(group-by key coll)", fn: groupBy,
 		doc: "A map from each value of a key to a vector of its items. The key is a function, a keyword, a string or a path."},
 	{usage: "(frequencies coll)", fn: frequencies, doc: "A map from each item to how often it occurs."},

@@ -7,7 +7,7 @@ import (
 	"github.com/ptcc-dev/ptcc/lisp/value"
 )
 
-var orderings = family{"Ordering", inCore, []entry{
+var orderings = family{"Sorting and reversing", inCore, []entry{
 	{usage: "(sort coll) (sort comparator coll)", fn: sortItems,
 		doc: "The items in order, nil first; equal ones keep theirs. A comparator is :asc, :desc, or a function that gives a number or a boolean, such as >."},
 	{usage: "(sort-by key coll) (sort-by key comparator coll)", fn: sortBy,

@@ -1,6 +1,10 @@
 package builtin
 
-import "github.com/ptcc-dev/ptcc/lisp/value"
+import (
+	"cmp"
+
+	"github.com/ptcc-dev/ptcc/lisp/value"
+)
 
 var timeAmounts = family{"Durations and periods", inNone, []entry{
 	{usage: "(Duration/between start end)", fn: durationBetween, doc: "The exact time from one instant or time to another."},
@@ -111,4 +115,20 @@ func wholeUnits(c *context, args []val, u timeUnit) val {
 		return value.Int(spanArg(args[0]).count(u))
 	}
 	return value.Int(wholeSeconds(args, u))
+}
+
+func multiplyAmount(c *context, amount val, n int64) val {
+	if p, ok := amount.Payload().(*periodObject); ok {
+		return p.times(n).value(c)
+	}
+	return spanArg(amount).times(n).value(c)
+}
+
+// amountSign is 0 if no part has any size, and -1 if any part is negative.
+func amountSign(amount val) int {
+	if p, ok := amount.Payload().(*periodObject); ok {
+		return cmp.Compare(cmp.Or(min(p.years, p.months, p.days, 0), max(p.years, p.months, p.days)), 0)
+	}
+	d := spanArg(amount)
+	return cmp.Compare(cmp.Or(d.seconds, int64(d.nanos)), 0)
 }

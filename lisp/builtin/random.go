@@ -2,11 +2,15 @@ package builtin
 
 import (
 	"fmt"
+	"math/rand/v2"
 
 	"github.com/ptcc-dev/ptcc/lisp/value"
 )
 
-var randomChoices = family{"Random choices", inCore, []entry{
+var randomness = family{"Random numbers and choices", inCore, []entry{
+	{usage: "(rand) (rand n)", fn: randomFloat, doc: "A random float from 0 up to, but not including, n or 1. It is not for secrets."},
+	{usage: "(rand-int n)", doc: "A random integer from 0 up to, but not including, n.",
+		fn: func(c *context, args []val) val { return wholePart(c, randomFloat(c, args)) }},
 	{usage: "(rand-nth coll)", fn: randomItem, doc: "An item chosen at random; nil if there are none."},
 	{usage: "(shuffle coll)", fn: shuffle, doc: "The items in a random order."},
 	{usage: "(random-sample probability) (random-sample probability coll)", fn: randomSample,
@@ -43,4 +47,12 @@ func randomUUID(c *context, _ []val) val {
 	draw := func(bits int) int64 { return int64(randomFraction(c) * float64(int64(1)<<bits)) }
 	text := fmt.Sprintf("%08x-%04x-4%03x-%04x-%012x", draw(32), draw(16), draw(12), 0x8000|draw(14), draw(48))
 	return parseUUID(c, []val{c.String(text)})
+}
+
+func randomFloat(c *context, args []val) val {
+	c.Now() // fails in a constant, whose value must not vary
+	if len(args) == 0 {
+		return value.Float(rand.Float64())
+	}
+	return value.Float(rand.Float64() * floatArg(args[0]))
 }

@@ -2,37 +2,12 @@ package builtin
 
 import (
 	"cmp"
-	"hash/fnv"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/ptcc-dev/ptcc/lisp/value"
 )
-
-// A namedObject is the part of an object that its class and its text identify.
-type namedObject struct {
-	value.ObjectBase
-	class, text string
-}
-
-const namedObjectBytes = 96
-
-func newNamedObject(c *context, class, text string) namedObject {
-	return namedObject{c.NewObject(namedObjectBytes + len(text)), class, text}
-}
-
-func (o *namedObject) Class() string                  { return o.class }
-func (o *namedObject) Text() string                   { return o.text }
-func (o *namedObject) Literal() string                { return objectLiteral(o) }
-func (o *namedObject) Bytes() int                     { return namedObjectBytes + len(o.text) }
-func (o *namedObject) Compare(other value.Object) int { return strings.Compare(o.text, other.Text()) }
-
-func (o *namedObject) Hash() uint64 {
-	h := fnv.New64a()
-	_, _ = h.Write([]byte(o.text)) // never fails
-	return h.Sum64()
-}
 
 // A javaEnum is a Java class that has a fixed list of members.
 type javaEnum struct {
@@ -56,8 +31,8 @@ var (
 )
 
 // enumConstants is the family of the members of some enums.
-func enumConstants(title string, enums ...*javaEnum) *family {
-	f := &family{title, inNone, nil}
+func enumConstants(enums ...*javaEnum) *family {
+	f := &family{"Named constants", inNone, nil}
 	for _, e := range enums {
 		f.entries = slices.Grow(f.entries, len(e.members))
 		for i, name := range e.members {

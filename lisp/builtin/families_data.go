@@ -1,3 +1,0 @@
-package builtin
-
-func dataFamilies() []*family { return []*family{&jsonFunctions, &discoveryForms} }
