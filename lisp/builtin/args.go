@@ -70,3 +70,9 @@ func mapArg(v val) val {
 	}
 	panic(value.Expected("a map", v))
 }
+
+// fieldNamed is (:name m), for a map of options or any other.
+func fieldNamed(c *context, m val, name string) val {
+	found, _ := c.Get(m, value.Keyword(name))
+	return found
+}

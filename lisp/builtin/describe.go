@@ -31,10 +31,7 @@ type dataColumn struct {
 
 func describeData(c *context, args []val) val {
 	x, options := args[0], mapArg(optional(args, 1))
-	option := func(name string) val {
-		v, _ := c.Get(options, value.Keyword(name))
-		return v
-	}
+	option := func(name string) val { return fieldNamed(c, options, name) }
 	bounded := func(name string, standard, most int) int {
 		if v := option(name); v.IsNumber() {
 			return min(max(indexArg(v), 1), most)

@@ -7,11 +7,11 @@ var exceptions = family{"Errors as data", inCore, []entry{
 	{usage: "(ex-info message data) (ex-info message data cause)", fn: exInfo,
 		doc: "The map {:message message :data data}, with :cause if one is given, for throw or fail."},
 	{usage: "(ex-message error)", doc: "The :message of what ex-info made, or nil.",
-		fn: func(c *context, args []val) val { return exceptionPart(c, args[0], "message") }},
+		fn: func(c *context, args []val) val { return fieldNamed(c, args[0], "message") }},
 	{usage: "(ex-data error)", doc: "The :data of what ex-info made, or nil.",
-		fn: func(c *context, args []val) val { return exceptionPart(c, args[0], "data") }},
+		fn: func(c *context, args []val) val { return fieldNamed(c, args[0], "data") }},
 	{usage: "(ex-cause error)", doc: "The :cause of what ex-info made, or nil.",
-		fn: func(c *context, args []val) val { return exceptionPart(c, args[0], "cause") }},
+		fn: func(c *context, args []val) val { return fieldNamed(c, args[0], "cause") }},
 }}
 
 func exInfo(c *context, args []val) val {
@@ -20,9 +20,4 @@ func exInfo(c *context, args []val) val {
 		info.Put(c.Keyword(name), args[i])
 	}
 	return info.Done()
-}
-
-func exceptionPart(c *context, info val, name string) val {
-	part, _ := c.Get(info, value.Keyword(name))
-	return part
 }

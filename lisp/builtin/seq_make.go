@@ -170,10 +170,7 @@ func repeatCall(c *context, args []val) val {
 
 func iteration(c *context, args []val) val {
 	options := c.Hold(mapArg(asMap(c, []val{c.Vector(args[1:]...)})))
-	option := func(name string) val {
-		found, _ := c.Get(options, value.Keyword(name))
-		return found
-	}
+	option := func(name string) val { return fieldNamed(c, options, name) }
 	through := func(f, page val) val {
 		if f.IsNil() {
 			return page
