@@ -11,6 +11,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/ptcc-dev/ptcc/compiler"
+	"github.com/ptcc-dev/ptcc/testdata/golden"
 )
 
 // drawFiles draws a namespace a file. Each may use the exports of those before it.
@@ -32,7 +33,7 @@ func drawFiles(t *rapid.T) (files []string) {
 func TestBytesDependOnlyOnTheText(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
 	bulk := shapes["wide"](1500) // enough for the work to be shared out
-	rapid.Check(t, func(t *rapid.T) {
+	golden.Property(t, func(t *rapid.T) {
 		files := drawFiles(t)
 		if rapid.IntRange(0, 4).Draw(t, "large") == 4 {
 			files = append(files, bulk)

@@ -121,7 +121,7 @@ func drawForm(t *rapid.T, depth int) string {
 }
 
 func TestAnyFormReadsBackTheSame(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	golden.Property(t, func(t *rapid.T) {
 		source := drawForm(t, 5)
 		requireRoundTrips(t, source)
 		for line := range strings.Lines(index(t, source)) {

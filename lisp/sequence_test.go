@@ -2,7 +2,6 @@ package lisp_test
 
 import (
 	"errors"
-	"flag"
 	"fmt"
 	"os"
 	"strings"
@@ -14,6 +13,7 @@ import (
 
 	"github.com/ptcc-dev/ptcc/lisp"
 	"github.com/ptcc-dev/ptcc/lisp/builtin"
+	"github.com/ptcc-dev/ptcc/testdata/golden"
 )
 
 // Each paragraph of the file is a namespace of Clojure 1.11 followed by its public names.
@@ -36,14 +36,6 @@ func TestEveryNameOfClojureWorksOrHasAnAlternative(t *testing.T) {
 	}
 }
 
-// checkSeeded draws the same cases in every run, unless -rapid.seed asks for others.
-func checkSeeded(t *testing.T, property func(*rapid.T)) {
-	if seed := flag.Lookup("rapid.seed").Value; seed.String() == "0" {
-		require.NoError(t, seed.Set("1"))
-	}
-	rapid.Check(t, property)
-}
-
 // requireSame checks that two programs print the same value.
 func requireSame(t *rapid.T, session *lisp.Session, want, got string) {
 	var printed [2]string
@@ -60,7 +52,7 @@ func TestTransducersAgreeWithSequenceFunctions(t *testing.T) {
 	steps := rapid.SampledFrom(strings.Split("map vector,map-indexed list,mapcat #(list % 0),filter number?,remove #{1},"+
 		"keep #{0 2},keep-indexed #(when (odd? %1) %2),take 0,take 3,drop 2,take-nth 2,take-while #{0 1 2},drop-while #{0 1},"+
 		"distinct,dedupe,interpose 1,partition-all 2,partition-by #{0}", ","))
-	checkSeeded(t, func(t *rapid.T) {
+	golden.Property(t, func(t *rapid.T) {
 		items := rapid.SliceOf(rapid.IntRange(0, 3)).Draw(t, "items")
 		calls := "(" + strings.Join(rapid.SliceOfN(steps, 1, 4).Draw(t, "steps"), ") (") + ")"
 		requireSame(t, session, fmt.Sprintf("(->> %v %s)", items, calls), fmt.Sprintf("(into [] (comp %s) %v)", calls, items))
@@ -71,7 +63,7 @@ func TestTransducersAgreeWithSequenceFunctions(t *testing.T) {
 func TestSortAgreesWithItsComparator(t *testing.T) {
 	session := newSession(t, lisp.Config{})
 	scalars := []string{"#(- % 5)", "#(/ % -4)", "#(if (odd? %) (/ % 2) (quot % 2))", `#(str "id-0000000" %)`, "str"}
-	checkSeeded(t, func(t *rapid.T) {
+	golden.Property(t, func(t *rapid.T) {
 		key, order := rapid.SampledFrom(scalars).Draw(t, "key"), rapid.SampledFrom([]string{"<", ">", "compare"}).Draw(t, "order")
 		if order == "compare" && rapid.Bool().Draw(t, "composite") {
 			key = "(juxt even? " + key + ")"

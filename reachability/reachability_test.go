@@ -11,6 +11,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/ptcc-dev/ptcc/reachability"
+	"github.com/ptcc-dev/ptcc/testdata/golden"
 )
 
 func graphOf(n int, callees func(node int) []int) *reachability.Graph {
@@ -55,7 +56,7 @@ func distances(g *reachability.Graph) [][]int {
 }
 
 func TestSearchFindsShortestPaths(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	golden.Property(t, func(t *rapid.T) {
 		g := drawGraph(t)
 		paths, callers := g.Search(nil, nil), g.Reverse()
 		all := distances(g)
@@ -85,7 +86,7 @@ func TestSearchKeepsOut(t *testing.T) {
 }
 
 func TestComponentsAreCyclesWithCalleesFirst(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	golden.Property(t, func(t *rapid.T) {
 		g := drawGraph(t)
 		c, d := g.Components(), distances(g)
 		for a := range d {
@@ -99,7 +100,7 @@ func TestComponentsAreCyclesWithCalleesFirst(t *testing.T) {
 }
 
 func TestFactsAreTheUnionOfAllThatIsReached(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	golden.Property(t, func(t *rapid.T) {
 		g := drawGraph(t)
 		own := rapid.SliceOfN(rapid.SliceOfN(rapid.IntRange(0, 500), 0, 12), g.Len(), g.Len()).Draw(t, "facts")
 		facts, d := reachability.Gather(g, func(node int) []int { return own[node] }), distances(g)

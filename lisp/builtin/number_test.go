@@ -13,6 +13,7 @@ import (
 	"github.com/ptcc-dev/ptcc/lisp/builtin"
 	"github.com/ptcc-dev/ptcc/lisp/diag"
 	"github.com/ptcc-dev/ptcc/lisp/value"
+	"github.com/ptcc-dev/ptcc/testdata/golden"
 )
 
 // invoke calls a builtin that needs no evaluator, or reads a constant.
@@ -35,7 +36,7 @@ func TestIntegersAgreeWithMathBig(t *testing.T) {
 		"+": (*big.Int).Add, "-": (*big.Int).Sub, "*": (*big.Int).Mul,
 		"quot": (*big.Int).Quo, "rem": (*big.Int).Rem, "bit-xor": (*big.Int).Xor,
 	}
-	rapid.Check(t, func(t *rapid.T) {
+	golden.Property(t, func(t *rapid.T) {
 		c := value.NewShared()
 		a, b := integers.Draw(t, "a"), integers.Filter(func(n *big.Int) bool { return n.Sign() != 0 }).Draw(t, "b")
 		for name, op := range operations {
@@ -47,7 +48,7 @@ func TestIntegersAgreeWithMathBig(t *testing.T) {
 }
 
 func TestPowersAreRoundedOnce(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	golden.Property(t, func(t *rapid.T) {
 		base, power := rapid.Float64Range(0.5, 3).Draw(t, "base"), rapid.IntRange(1, 360).Draw(t, "power")
 		exact := big.NewFloat(1).SetPrec(200)
 		for range power {
@@ -60,7 +61,7 @@ func TestPowersAreRoundedOnce(t *testing.T) {
 }
 
 func TestTimesAgreeWithPackageTime(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	golden.Property(t, func(t *rapid.T) {
 		name := rapid.SampledFrom([]string{"UTC", "America/New_York", "Australia/Lord_Howe"}).Draw(t, "zone")
 		region, err := time.LoadLocation(name)
 		require.NoError(t, err)

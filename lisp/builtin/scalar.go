@@ -13,7 +13,7 @@ var scalarTests = family{"Testing values", inCore, []entry{
 	{usage: "(boolean x)", doc: "false for nil and false, and true for all else.",
 		fn: func(_ *context, args []val) val { return value.Bool(args[0].Truthy()) }},
 	{usage: "(type x)", fn: typeOf,
-		doc: "The type as a keyword: :boolean, :number, :string, :keyword, :symbol, :vector, :map, :set, :function, :regex or :java_object; nil for nil."},
+		doc: "What sort of value x is, as one of :map, :vector, :set, :string, :number, :boolean, :keyword, :symbol, :function, :regex and :java_object; nil for nil."},
 	{usage: "(instance? class x)", fn: isInstance, doc: "Whether x is what Java would hold in a class, such as String, Number or java.time.LocalDate."},
 	{usage: "(nil? x)", doc: "Whether x is nil.",
 		fn: func(_ *context, args []val) val { return value.Bool(args[0].IsNil()) }},

@@ -16,6 +16,7 @@ import (
 	"github.com/ptcc-dev/ptcc/lisp/builtin"
 	"github.com/ptcc-dev/ptcc/lisp/diag"
 	"github.com/ptcc-dev/ptcc/lisp/value"
+	"github.com/ptcc-dev/ptcc/testdata/golden"
 )
 
 // callText calls a builtin that calls nothing itself. Any panic but a diagnostic fails the test.
@@ -67,7 +68,7 @@ func TestStraightPatternsAgreeWithTheEngine(t *testing.T) {
 	atom := rapid.SampledFrom([]string{`a`, `é`, ` `, `aé`, `.`, `\s`, `\w`, `\W`, `\d`, `[^a]`, `[a1]`, `(?i:É)`})
 	times := rapid.SampledFrom([]string{``, ``, `+`, `*`, `?`, `{2}`, `{1,2}`, `{2,}`, `+?`, `++`, `*+`})
 	form := rapid.SampledFrom([]string{`%s`, `%s`, `(%s)`, `(%s)`, `\b%s`, `%s\B`, `^%s`, `%s$`, `%s\z`})
-	rapid.Check(t, func(t *rapid.T) {
+	golden.Property(t, func(t *rapid.T) {
 		c, pattern := value.NewShared(), ""
 		for range rapid.IntRange(1, 3).Draw(t, "parts") {
 			pattern += fmt.Sprintf(form.Draw(t, "form"), atom.Draw(t, "atom")+times.Draw(t, "times"))

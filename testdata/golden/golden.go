@@ -1,4 +1,5 @@
-// Package golden compares what a test got with a saved file, such as those beside it.
+// Package golden makes tests give the same verdict in every run: it compares what a test
+// got with a saved file, such as those beside it, and fixes the cases of a property.
 //
 // With UPDATE_GOLDEN=1 in the environment, as make golden sets it, the files are
 // rewritten instead.
