@@ -81,7 +81,11 @@ func names(config lisp.Config, session *lisp.Session) []string {
 		for _, namespace := range b.Namespaces() {
 			if alias, ok := strings.CutPrefix(namespace, "clojure."); ok && alias != "core" {
 				symbol := "/" + strings.TrimPrefix(b.Name, namespace+"/")
-				all = append(all, namespace+symbol, strings.Replace(alias, "string", "str", 1)+symbol)
+				all = append(all, namespace+symbol)
+				// Not every namespace has a short name: data/ is the host's.
+				if alias = strings.Replace(alias, "string", "str", 1); builtin.IsNamespace(alias) {
+					all = append(all, alias+symbol)
+				}
 			}
 		}
 	}
