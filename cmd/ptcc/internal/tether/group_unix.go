@@ -51,7 +51,8 @@ func supervise(command *exec.Cmd, lifeline int, cut <-chan struct{}) error {
 	case <-childless:
 	case <-time.After(grace):
 	}
-	for deadline := time.Now().Add(grace); time.Now().Before(deadline); {
+	// Tries are counted, not timed: on a busy machine a deadline could pass before an orphan is adopted.
+	for range 200 {
 		_ = syscall.Kill(-pid, syscall.SIGKILL)
 		select {
 		case <-childless:
