@@ -22,7 +22,10 @@ func File(source string) (string, []*diag.Diagnostic) {
 		if end > 0 {
 			f.separate(source[end:form.Start], &form, 0, true)
 		}
-		f.node(&form, ordinary)
+		if f.node(&form, ordinary); f.isFull() {
+			return "", []*diag.Diagnostic{diag.Errorf(diag.ParseError, "once formatted, the text would pass the limit of %d MiB", syntax.MaxSource>>20).
+				At(form.Pos, 0).Hintf("split the file")}
+		}
 		end = form.End
 		parser.Release()
 	}
@@ -140,8 +143,13 @@ func (f *indenter) breakLines(gap string, indent int) {
 	for range strings.Count(gap, "\n") - 1 {
 		f.out = append(f.out, '\n')
 	}
-	f.newline(min(indent, maxIndent))
+	if !f.isFull() {
+		f.newline(min(indent, maxIndent))
+	}
 }
+
+// isFull reports whether the result is already too long to be read back.
+func (f *indenter) isFull() bool { return len(f.out) > syntax.MaxSource }
 
 // compare reads both texts, and reports the first form or comment that differs.
 func compare(parser *syntax.Parser, source, formatted string) *diag.Diagnostic {

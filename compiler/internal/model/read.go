@@ -129,7 +129,7 @@ func (b *builder) noteLostNames(file *File) {
 		b.lost = map[string]bool{}
 	}
 	definition := regexp.MustCompile(`\(def(?:n-?)?[\s\pZ]+(?:\^\S+\s+)*([^\s\pZ()\[\]{}"]+)`)
-	for _, match := range definition.FindAllStringSubmatch(file.Text, -1) {
+	for _, match := range definition.FindAllStringSubmatch(file.Text, maxForms) {
 		b.lost[match[1]] = true
 	}
 }
