@@ -4,23 +4,13 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
-
-	"github.com/ptcc-dev/ptcc/lisp/syntax"
+	"github.com/ptcc-dev/ptcc/internal/jsonfile"
 )
 
 // ParseCatalog reads a catalog file, saved as UTF-8 or UTF-16.
 func ParseCatalog(data []byte) (*Catalog, error) {
-	text, fault := syntax.Decode(data)
-	if fault != nil {
-		return nil, fmt.Errorf("line %d: %s", fault.Pos.Line, fault.Message)
-	}
 	var catalog Catalog
-	if err := json.Unmarshal([]byte(text), &catalog); err != nil {
-		if cause, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
-			err = fmt.Errorf("line %d: not JSON: %w", syntax.PosAfter(text[:min(int(cause.ByteOffset), len(text))]).Line, cause.Err)
-		}
+	if err := jsonfile.Unmarshal(data, &catalog); err != nil {
 		return nil, err
 	}
 	if catalog.Servers == nil {

@@ -59,6 +59,9 @@ func outputPath(c *cli.Context, paths []string) (string, error) {
 	case output == "":
 		output = defaultOutput(filepath.Clean(paths[0]))
 	}
+	if !c.IsSet("output") && filepath.Ext(paths[0]) == prelude.Extension {
+		return "", frame.Usagef(c, "%s is an artifact already; name its sources", paths[0])
+	}
 	overwritesInput := files.IsLisp(output)
 	for _, input := range prelude.Inputs(c, paths) {
 		overwritesInput = overwritesInput || files.Same(output, input)

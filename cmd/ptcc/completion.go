@@ -39,12 +39,19 @@ Examples:
 	}
 }
 
+const shells = "bash zsh fish"
+
 func bashCompletion(all []*cli.Command) string {
-	var names, cases []string
+	var names, flags, values []string
 	for _, command := range all {
 		names = append(names, command.Name)
-		cases = append(cases, fmt.Sprintf("      %s) offers='%s' ;;",
+		flags = append(flags, fmt.Sprintf("      %s) offers='%s' ;;",
 			command.Name, strings.Join(frame.FlagSpellings(command), " ")))
+		for _, flag := range command.Flags {
+			if offers := strings.Join(frame.Choices(flag), " "); offers != "" {
+				values = append(values, fmt.Sprintf("      '%s --%s') offers='%s' ;;", command.Name, flag.Names()[0], offers))
+			}
+		}
 	}
 	return `_ptcc() {
   local typed="${COMP_WORDS[COMP_CWORD]}" offers=
@@ -52,7 +59,12 @@ func bashCompletion(all []*cli.Command) string {
     offers='` + strings.Join(names, " ") + ` help --help --version'
   elif [ "${typed#-}" != "$typed" ]; then
     case "${COMP_WORDS[1]}" in
-` + strings.Join(cases, "\n") + `
+` + strings.Join(flags, "\n") + `
+    esac
+  else
+    case "${COMP_WORDS[1]} ${COMP_WORDS[COMP_CWORD-1]}" in
+` + strings.Join(values, "\n") + `
+      'completion completion') offers='` + shells + `' ;;
     esac
   fi
   COMPREPLY=($(compgen -W "$offers" -- "$typed"))
@@ -64,12 +76,20 @@ complete -o default -F _ptcc ptcc
 func fishCompletion(all []*cli.Command) string {
 	quote := strings.NewReplacer(`\`, `\\`, `'`, `\'`)
 	var script strings.Builder
+	script.WriteString(`function __ptcc_runs
+    set -l words (commandline -opc)
+    test "$words[2]" = $argv[1]
+end
+complete -c ptcc -n '__ptcc_runs completion' -f -a '` + shells + "'\n")
 	for _, command := range all {
 		fmt.Fprintf(&script, "complete -c ptcc -f -n __fish_use_subcommand -a %s -d '%s'\n",
 			command.Name, quote.Replace(command.Usage))
 		for _, flag := range command.Flags {
-			fmt.Fprintf(&script, "complete -c ptcc -n '__fish_seen_subcommand_from %s' -l %s\n",
-				command.Name, flag.Names()[0])
+			fmt.Fprintf(&script, "complete -c ptcc -n '__ptcc_runs %s' -l %s", command.Name, flag.Names()[0])
+			if offers := strings.Join(frame.Choices(flag), " "); offers != "" {
+				fmt.Fprintf(&script, " -x -a '%s'", offers)
+			}
+			script.WriteString("\n")
 		}
 	}
 	return script.String()

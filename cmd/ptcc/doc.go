@@ -1,7 +1,9 @@
 package main
 
 import (
+	"errors"
 	"fmt"
+	"io/fs"
 
 	"github.com/urfave/cli/v2"
 
@@ -18,7 +20,7 @@ func docCommand() *cli.Command {
 		Name:      "doc",
 		Usage:     "Print one export's doc, or a Markdown reference of them all",
 		ArgsUsage: "PRELUDE [REF]",
-		Description: `With REF, prints what (doc REF) shows a model.
+		Description: `With REF, prints what (doc REF) shows a model. A namespace as REF gives its part of the reference.
 
 Examples:
   ptcc doc crm.ptca crm/get-user
@@ -42,11 +44,20 @@ func printDoc(c *cli.Context) error {
 		return err
 	}
 	decoded, err := prelude.Read(c, args[0], artifact.Decode)
+	if errors.Is(err, fs.ErrNotExist) {
+		if _, isBuiltin := language.Library(nil).Doc(args[0]); isBuiltin {
+			err = fmt.Errorf("%w; for the builtin, add --builtins", err)
+		}
+	}
 	if err != nil {
 		return err
 	}
 	if len(args) == 2 {
-		return printDocOf(c, decoded, args[1])
+		ns, isNamespace := decoded.Namespace(args[1])
+		if !isNamespace {
+			return printDocOf(c, decoded, args[1])
+		}
+		decoded.Namespaces = []artifact.Namespace{*ns}
 	}
 	frame.Stdout(c).Print(reference.Prelude(decoded))
 	return nil

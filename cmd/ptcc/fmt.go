@@ -8,6 +8,7 @@ import (
 
 	"github.com/ptcc-dev/ptcc/cmd/ptcc/internal/files"
 	"github.com/ptcc-dev/ptcc/cmd/ptcc/internal/frame"
+	"github.com/ptcc-dev/ptcc/cmd/ptcc/internal/prelude"
 	"github.com/ptcc-dev/ptcc/cmd/ptcc/internal/report"
 	"github.com/ptcc-dev/ptcc/cmd/ptcc/internal/terminal"
 	"github.com/ptcc-dev/ptcc/formatter"
@@ -73,7 +74,7 @@ type fmtRun struct {
 }
 
 func (r *fmtRun) format(path string) error {
-	raw, err := files.Read(path, syntax.MaxSource)
+	raw, err := prelude.ReadText(path)
 	if err != nil {
 		return err
 	}

@@ -5,7 +5,6 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/ptcc-dev/ptcc/cmd/ptcc/internal/frame"
 	"github.com/ptcc-dev/ptcc/cmd/ptcc/internal/host"
 	"github.com/ptcc-dev/ptcc/cmd/ptcc/internal/repl"
 )
@@ -23,7 +22,7 @@ Examples:
   ptcc repl -p crm.ptc --tools crm.tools.json`,
 		Flags: host.Flags(),
 		Action: func(c *cli.Context) error {
-			if _, err := frame.Args(c, 0, 0); err != nil {
+			if err := host.NoArgs(c); err != nil {
 				return err
 			}
 			config, err := host.Config(c)

@@ -1,13 +1,18 @@
 package main
 
 import (
+	"errors"
+	"fmt"
+	"io/fs"
 	"log/slog"
 	"os"
 	"os/signal"
+	"strings"
 	"syscall"
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/ptcc-dev/ptcc/artifact"
 	"github.com/ptcc-dev/ptcc/cmd/ptcc/internal/files"
 	"github.com/ptcc-dev/ptcc/cmd/ptcc/internal/frame"
 	"github.com/ptcc-dev/ptcc/cmd/ptcc/internal/host"
@@ -37,7 +42,7 @@ Examples:
 
 func runProgram(c *cli.Context) error {
 	if c.NArg() != 1 && !c.IsSet("eval") || c.NArg() != 0 && c.IsSet("eval") {
-		return frame.Usagef(c, "run needs one program: a FILE, - or -e PROGRAM")
+		return frame.Usagef(c, "run needs one program: a FILE, - or -e PROGRAM. A prelude is attached with -p")
 	}
 	config, err := host.Config(c)
 	if err != nil {
@@ -46,7 +51,7 @@ func runProgram(c *cli.Context) error {
 	name, raw := "<program>", []byte(c.String("eval"))
 	if path := c.Args().First(); c.NArg() == 1 {
 		name = files.Name(path)
-		if raw, err = files.Read(path, syntax.MaxSource); err != nil {
+		if raw, err = readProgram(path); err != nil {
 			return err
 		}
 	}
@@ -70,4 +75,15 @@ func runProgram(c *cli.Context) error {
 		return frame.ErrReported
 	}
 	return nil
+}
+
+func readProgram(path string) ([]byte, error) {
+	saved, err := files.Read(path, syntax.MaxSource)
+	switch {
+	case errors.Is(err, fs.ErrNotExist) && strings.HasPrefix(path, "("):
+		return nil, fmt.Errorf("%w; give a program's text with -e", err)
+	case artifact.Is(saved):
+		return nil, fmt.Errorf("%s is an artifact, not a program; attach it with -p", files.Name(path))
+	}
+	return saved, err
 }

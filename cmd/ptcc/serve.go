@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"log/slog"
 	"net"
 	"os"
@@ -61,6 +62,9 @@ func serve(c *cli.Context) error {
 	defer disconnect()
 	served, err := server.New(ctx, options)
 	if err != nil {
+		if len(config.Tools) == 0 {
+			err = fmt.Errorf("%w; %s", err, host.GrantAdvice)
+		}
 		return frame.Failed(err)
 	}
 	if address == nil {
@@ -77,7 +81,7 @@ func serve(c *cli.Context) error {
 
 // checkServeCall returns the address to listen at, or nil for standard streams.
 func checkServeCall(c *cli.Context) (*net.TCPAddr, error) {
-	if _, err := frame.Args(c, 0, 0); err != nil {
+	if err := host.NoArgs(c); err != nil {
 		return nil, err
 	}
 	if c.Bool("prelude-only") && c.Bool("allow-direct-tools") {

@@ -1,6 +1,7 @@
 package signature
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -87,6 +88,9 @@ func (p *parser) typ(depth int) (t *Type, err error) {
 	case depth > maxNesting:
 		return nil, fmt.Errorf("a type is nested more than %d deep", maxNesting)
 	case p.take(":"):
+		if strings.HasPrefix(p.rest, " ") {
+			return nil, errors.New("a colon starts a type and does not end a name: write (id :int), not (id: int)")
+		}
 		return scalar(p.word())
 	case p.take("["):
 		t = &Type{Kind: Vector}

@@ -1,7 +1,9 @@
 package syntax
 
 import (
+	"bytes"
 	"strings"
+	"unicode/utf16"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
@@ -18,9 +20,11 @@ func Decode(raw []byte) (string, *diag.Diagnostic) {
 	if err != nil {
 		return "", diag.Errorf(diag.ParseError, "the file is not text: %v", err).Hintf(saveAsUTF8)
 	}
-	if strings.IndexByte(text, '\r') >= 0 {
-		text = strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
+	if lost := firstLost(raw, text); lost >= 0 {
+		return withLF(text), parseError("the UTF-16 text is damaged or cut short: half a character stands here").
+			At(PosAfter(withLF(text[:lost])), 0).Hintf("type the character again, and " + saveAsUTF8)
 	}
+	text = withLF(text)
 	bad := firstInvalid(text)
 	if nul := strings.IndexByte(text, 0); nul >= 0 && (bad < 0 || nul < bad) {
 		bad = nul
@@ -29,6 +33,32 @@ func Decode(raw []byte) (string, *diag.Diagnostic) {
 		return strings.ToValidUTF8(text, "\uFFFD"), badByte(text[bad]).At(PosAfter(text[:bad]), 0)
 	}
 	return text, nil
+}
+
+func withLF(text string) string {
+	if strings.IndexByte(text, '\r') < 0 {
+		return text
+	}
+	return strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
+}
+
+// firstLost returns the offset in text of the first U+FFFD that the UTF-16 decoder put in
+// place of what it could not read, or -1.
+func firstLost(raw []byte, text string) int {
+	spelling := "\xfd\xff"
+	if bytes.HasPrefix(raw, []byte("\xfe\xff")) {
+		spelling = "\xff\xfd"
+	} else if !bytes.HasPrefix(raw, []byte("\xff\xfe")) {
+		return -1
+	}
+	at := 2
+	for i, r := range text {
+		if r == utf8.RuneError && !bytes.HasPrefix(raw[min(at, len(raw)):], []byte(spelling)) {
+			return i
+		}
+		at += 2 * utf16.RuneLen(r)
+	}
+	return -1
 }
 
 // firstInvalid returns the offset of the first byte that is not UTF-8, or -1.

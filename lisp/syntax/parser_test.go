@@ -149,9 +149,11 @@ func TestDecode(t *testing.T) {
 		assert.Equal(t, raw, text)
 	}
 	for raw, want := range map[string]string{
-		"\xef\xbb\xbfa\r\néf\xe9": "2:3 byte 0xE9 is not UTF-8; in Latin-1 it is é",
-		"\x93a":                   "1:1 byte 0x93 is not UTF-8; the text may be Latin-1 or Windows-1252",
-		"(\x00\xe9\x00":           "1:2 NUL byte: this is binary data, or UTF-16 without a byte order mark",
+		"\xef\xbb\xbfa\r\néf\xe9":                                   "2:3 byte 0xE9 is not UTF-8; in Latin-1 it is é",
+		"\xff\xfe\r\x00\n\x00\xfd\xff\x3d\xd8\x00\xde\x00\xd8a\x00": "2:3 the UTF-16 text is damaged or cut short: half a character stands here",
+		"\xfe\xff\xff\xfd\x00":                                      "1:2 the UTF-16 text is damaged or cut short: half a character stands here",
+		"\x93a":                                                     "1:1 byte 0x93 is not UTF-8; the text may be Latin-1 or Windows-1252",
+		"(\x00\xe9\x00":                                             "1:2 NUL byte: this is binary data, or UTF-16 without a byte order mark",
 	} {
 		text, fault := syntax.Decode([]byte(raw))
 		require.NotNil(t, fault)

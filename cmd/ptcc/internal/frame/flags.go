@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/urfave/cli/v2"
+
+	"github.com/ptcc-dev/ptcc/lisp/diag"
 )
 
 var errHelp = errors.New("help was asked for")
@@ -86,7 +88,32 @@ func findFlag(command *cli.Command, spelling string) (cli.Flag, error) {
 			return flag, nil
 		}
 	}
-	return nil, fmt.Errorf("unknown flag %s%s", spelling, Suggest("--"+name, FlagSpellings(command)))
+	return nil, fmt.Errorf("unknown flag %s%s", spelling, suggestFlag(command, name))
+}
+
+// suggestFlag also knows a flag that was cut short, and that some commands have --json and others --format.
+func suggestFlag(command *cli.Command, name string) string {
+	var meant []string
+	for _, flag := range command.Flags {
+		switch known := flag.Names()[0]; {
+		case known == "format" && slices.Contains(Choices(flag), name):
+			meant = append(meant, "--format "+name)
+		case known == "json" && name == "format", len(name) > 2 && strings.HasPrefix(known, name):
+			meant = append(meant, spell(known))
+		}
+	}
+	if len(meant) > 0 {
+		return "; " + diag.DidYouMean(meant)
+	}
+	return Suggest("--"+name, FlagSpellings(command))
+}
+
+// Choices returns the values that a flag takes, if its usage ends with them, as in "text|json".
+func Choices(flag cli.Flag) []string {
+	if text, ok := flag.(*cli.StringFlag); ok && strings.Contains(text.Usage, "|") {
+		return strings.Split(text.Usage[strings.LastIndexByte(text.Usage, ' ')+1:], "|")
+	}
+	return nil
 }
 
 func takesValue(flag cli.Flag) bool {

@@ -37,7 +37,10 @@ func help(command *cli.Command) string {
 	if len(command.Flags) > 0 {
 		var rows []string
 		for _, flag := range command.Flags {
-			rows = append(rows, strings.TrimSuffix(flag.String(), " (default: false)"))
+			// The library spells a flag that may be repeated twice, the second time in brackets.
+			names, usage, _ := strings.Cut(flag.String(), "\t")
+			names, _, _ = strings.Cut(names, " [")
+			rows = append(rows, names+"\t"+strings.TrimSuffix(usage, " (default: false)"))
 		}
 		text += "\nFlags:\n" + terminal.Table(rows)
 	}

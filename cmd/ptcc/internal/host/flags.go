@@ -72,3 +72,11 @@ func Limits(c *cli.Context) (limits lisp.Limits, err error) {
 	)
 	return limits, err
 }
+
+// NoArgs refuses an argument, which is most likely a prelude without its flag.
+func NoArgs(c *cli.Context) error {
+	if c.NArg() > 0 {
+		return frame.Usagef(c, "unexpected argument %q; a prelude is attached with -p", c.Args().First())
+	}
+	return nil
+}

@@ -1,6 +1,7 @@
 package host
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -8,6 +9,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/ptcc-dev/ptcc/cmd/ptcc/internal/files"
 	"github.com/ptcc-dev/ptcc/cmd/ptcc/internal/frame"
 	"github.com/ptcc-dev/ptcc/cmd/ptcc/internal/report"
 	"github.com/ptcc-dev/ptcc/cmd/ptcc/internal/terminal"
@@ -42,11 +44,28 @@ func (o Outcome) Print(c *cli.Context) {
 		frame.Stdout(c).Println(terminal.Safe(text))
 	}
 	if o.Failure != nil {
-		report.WriteText(frame.Stderr(c), Finding(o.File, o.Program, o.Failure))
+		finding := Finding(o.File, o.Program, o.Failure)
+		finding.Hint = cmp.Or(o.advice(c), finding.Hint)
+		report.WriteText(frame.Stderr(c), finding)
 	} else {
 		inPieces(o.Result.Value.String(), func(piece string) { frame.Stdout(c).Print(terminal.Safe(piece)) })
 		frame.Stdout(c).Println("")
 	}
+}
+
+// GrantAdvice says how a command is given tools.
+const GrantAdvice = "give canned answers with --tools FILE, or MCP servers with --mcp-config FILE"
+
+// advice replaces a hint for a model when the cause lies in how the command was called.
+func (o Outcome) advice(c *cli.Context) string {
+	hasTools := c.IsSet("tools") || c.IsSet("mcp-config")
+	switch code := diag.Code(o.Failure.Code); {
+	case code == diag.UnknownTool && !hasTools && !c.Bool("prelude-only"):
+		return GrantAdvice
+	case code == diag.UnboundSymbol && strings.HasPrefix(o.Failure.Message, "ns is ") && files.IsLisp(o.File):
+		return o.Failure.Hint + "; if this file is a prelude, attach it with -p"
+	}
+	return ""
 }
 
 // Finding words the failure of a program, with the prelude's calls that led to it.

@@ -58,6 +58,15 @@ func Options(c *cli.Context) (compiler.Options, error) {
 	return compiler.Options{Catalog: catalog}, nil
 }
 
+// ReadText reads a file of PTC-Lisp. An artifact in its place is a wrong call.
+func ReadText(path string) ([]byte, error) {
+	data, err := files.Read(path, syntax.MaxSource)
+	if err == nil && artifact.Is(data) {
+		return nil, fmt.Errorf("%s is an artifact, and sources are needed here", files.Name(path))
+	}
+	return data, err
+}
+
 // Sources reads the preludes that SRC arguments name. A folder with none is a wrong call.
 func Sources(paths []string) ([]compiler.Source, error) {
 	found, err := files.Find(paths, files.IsPrelude)
@@ -69,14 +78,12 @@ func Sources(paths []string) ([]compiler.Source, error) {
 	}
 	sources, total := make([]compiler.Source, len(found)), 0
 	for i, path := range found {
-		data, err := files.Read(path, syntax.MaxSource)
+		data, err := ReadText(path)
 		switch total += len(data); {
 		case err != nil:
 			return nil, err
 		case total > syntax.MaxSource:
 			return nil, frame.Failed(fmt.Errorf("the sources together are larger than the limit of %s", terminal.Size(syntax.MaxSource)))
-		case artifact.Is(data):
-			return nil, fmt.Errorf("%s is an artifact, and sources are needed here", files.Name(path))
 		}
 		sources[i] = compiler.Source{Name: files.Name(path), Data: data}
 	}

@@ -13,11 +13,8 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
-
 	"github.com/ptcc-dev/ptcc/cmd/ptcc/internal/files"
-	"github.com/ptcc-dev/ptcc/lisp/syntax"
+	"github.com/ptcc-dev/ptcc/internal/jsonfile"
 )
 
 // A Config is an mcpServers file, with its variables filled in.
@@ -42,15 +39,11 @@ type serverConfig struct {
 
 // ParseConfig reads an mcpServers file. No error quotes a value, which may be a credential.
 func ParseConfig(data []byte) (*Config, error) {
-	text, fault := syntax.Decode(data)
-	if fault != nil {
-		return nil, fmt.Errorf("line %d: %s", fault.Pos.Line, fault.Message)
-	}
 	var file struct {
 		Servers map[string]serverConfig `json:"mcpServers"`
 	}
-	if err := json.Unmarshal([]byte(text), &file); err != nil {
-		return nil, explainJSON(text, err)
+	if err := jsonfile.Unmarshal(data, &file); err != nil {
+		return nil, err
 	}
 	if file.Servers == nil {
 		return nil, errors.New(`it has no "mcpServers"; write {"mcpServers": {"NAME": {"command": "...", "args": []}}}`)
@@ -89,19 +82,6 @@ func (c *Config) RefuseLoop(path string) error {
 		}
 	}
 	return nil
-}
-
-func explainJSON(text string, err error) error {
-	line := func(offset int64) int32 { return syntax.PosAfter(text[:min(int(offset), len(text))]).Line }
-	if cause, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
-		return fmt.Errorf("line %d: not JSON: %w", line(cause.ByteOffset), cause.Err)
-	}
-	if cause, ok := errors.AsType[*json.SemanticError](err); ok && cause.GoType != nil {
-		kinds := map[string]string{"string": "a string", "slice": "a list of strings", "bool": "true or false"}
-		return fmt.Errorf("line %d: %s must be %s", line(cause.ByteOffset),
-			cmp.Or(string(cause.JSONPointer), "the file"), cmp.Or(kinds[cause.GoType.Kind().String()], "an object"))
-	}
-	return err
 }
 
 func (s *serverConfig) check() error {

@@ -17,7 +17,7 @@ func TestAFaultyConfigurationNamesTheCause(t *testing.T) {
 		`{"upstreams": {}}`:                  `no "mcpServers"`,
 		"{\"mcpServers\": {\n\"a\": {},}}":   "line 2: not JSON",
 		`{"mcpServers": {“a”: {}}}`:          `'“'`,
-		`{"mcpServers": {"a": {}, "a": {}}}`: "duplicate",
+		`{"mcpServers": {"a": {}, "a": {}}}`: "given twice",
 		`{"mcpServers": {"a": {}}}`:          `server "a": give either "command" or "url"`,
 		`{"mcpServers": {"a/b": {"command": "x"}}}`:                         `hold "/"`,
 		`{"mcpServers": {"a": {"command": "x", "args": "y"}}}`:              "/mcpServers/a/args must be a list of strings",
