@@ -46,6 +46,7 @@ func newArray(c *context, source, zero val, convert func(*context, []val) val) v
 	items := c.Items(source)
 	array, slots := c.NewVector(len(items))
 	for i := range items {
+		c.Step()
 		slots[i] = convert(c, items[i:i+1])
 	}
 	return array
