@@ -38,7 +38,7 @@ func greatestDivisor(c *context, args []val) val {
 	if min(a.BitLen(), b.BitLen()) > maxDivisorBits {
 		panic(value.Expected("an integer of at most "+strconv.Itoa(maxDivisorBits)+" bits", args[1]))
 	}
-	return c.Big(new(big.Int).GCD(nil, nil, a, b))
+	return c.Big(compact(new(big.Int).GCD(nil, nil, a, b)))
 }
 
 func decimalPower(c *context, args []val) val {

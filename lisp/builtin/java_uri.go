@@ -33,7 +33,7 @@ var javaAddresses = family{"URIs and URLs", inNone, []entry{
 	{usage: "(.getPath address)", doc: "The path, which may be empty.",
 		fn: func(c *context, args []val) val {
 			a, parts := addressArg(args[0])
-			return c.String(a.shown(parts.EscapedPath()))
+			return ownString(c, a.shown(parts.EscapedPath()))
 		}},
 	{usage: "(.getQuery address)", doc: "What follows the ?, or nil.",
 		fn: func(c *context, args []val) val {
@@ -57,7 +57,13 @@ type address struct{ namedObject }
 
 func newURI(c *context, args []val) val { return newAddress(c, "URI", args[0]) }
 
+// maxAddressBytes bounds an address, since taking one apart needs many times its size.
+const maxAddressBytes = 1 << 20
+
 func newAddress(c *context, class string, text val) val {
+	if len(stringArg(text)) > maxAddressBytes {
+		panic(value.Expected("an address of at most 1 MiB", text))
+	}
 	if _, err := url.Parse(stringArg(text)); err != nil {
 		panic(value.Expected("the text of a "+class, text))
 	}
@@ -90,5 +96,5 @@ func textOrNil(c *context, s string) val {
 	if s == "" {
 		return value.Nil
 	}
-	return c.String(s)
+	return ownString(c, s)
 }

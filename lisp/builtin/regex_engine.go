@@ -43,10 +43,13 @@ var decodedTexts = sync.Pool{New: func() any { return new(decodedText) }}
 
 // load returns the rune and the byte of d at which s starts. A loop that eats
 // a long text from the front searches its suffixes, and so decodes it only once.
-func (d *decodedText) load(s string) (firstRune, firstByte int) {
+func (d *decodedText) load(c *context, s string) (firstRune, firstByte int) {
 	if len(s) > longSubject && utf8.RuneStart(s[0]) && strings.HasSuffix(d.text, s) {
 		firstByte = len(d.text) - len(s)
 		return d.runeAt(firstByte), firstByte
+	}
+	if len(s) > longSubject {
+		c.Alloc(decodedBytes(s))
 	}
 	runes, count := slices.Grow(d.runes[:0], len(s))[:len(s)], 0
 	for _, r := range s {
@@ -84,11 +87,9 @@ func (d *decodedText) runeAt(offset int) int {
 
 // search yields the matches of a compiled pattern in s.
 func search(c *context, engine *regexp2.Regexp, s string, yield func(match) bool) {
-	if c.Step(); len(s) > longSubject {
-		c.Alloc(decodedBytes(s))
-	}
+	c.Step()
 	d := decodedTexts.Get().(*decodedText)
-	firstRune, firstByte := d.load(s)
+	firstRune, firstByte := d.load(c, s)
 	runes, next := d.runes[firstRune:], 0
 	report := func() bool {
 		whole := d.spans[0]

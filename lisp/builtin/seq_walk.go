@@ -104,7 +104,7 @@ func stringifyKeys(c *context, args []val) val {
 		if _, local, _ := strings.Cut(name, "/"); local != "" {
 			name = local
 		}
-		return partOfName(c, name)
+		return ownString(c, name)
 	})
 }
 

@@ -20,12 +20,12 @@ var stringBasics = family{"Strings and names", inCore | inString, []entry{
 				return args[0]
 			}
 			_, name, _ := splitName(args[0])
-			return partOfName(c, name)
+			return ownString(c, name)
 		}},
 	{usage: "(namespace x)", in: inCore, doc: "The part of a keyword or a symbol before its slash, or nil.",
 		fn: func(c *context, args []val) val {
 			if namespace, _, ok := splitName(args[0]); ok {
-				return partOfName(c, namespace)
+				return ownString(c, namespace)
 			}
 			return value.Nil
 		}},
@@ -125,8 +125,8 @@ func splitName(v val) (namespace, name string, qualified bool) {
 	return namespace, name, true
 }
 
-// partOfName is Context.String for text that must not keep a longer name alive.
-func partOfName(c *context, part string) val { return c.StringOf([]byte(part)) }
+// ownString is Context.String for a part of a name or an object, which it must not keep alive.
+func ownString(c *context, part string) val { return c.StringOf([]byte(part)) }
 
 // joinName takes a name, or a namespace, which may be nil, and a name.
 func joinName(c *context, args []val) string {
