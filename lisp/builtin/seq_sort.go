@@ -69,7 +69,7 @@ func arrange(c *context, keys, items, comparator []val) {
 func directionOf(comparator val, keys []val) (natural, descending bool) {
 	if name, ok := comparator.AsKeyword(); ok {
 		if name != "asc" && name != "desc" {
-			panic(value.Expected("a comparator, :asc or :desc", comparator).Hintf("to sort by a field, use (sort-by :%s coll)", name))
+			panic(value.Expected("a comparator, :asc or :desc", comparator).Hintf("to sort by a field, use (sort-by :%.60s coll)", name))
 		}
 		return true, name == "desc"
 	}
