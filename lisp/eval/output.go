@@ -29,7 +29,7 @@ func (t *Thread) Print(text string, endLine bool) {
 	}
 	o := &t.m.output
 	shown := prefix(text, o.limit-o.length)
-	t.Retain(value.TextWeight(shown))
+	t.Retain(2 * value.TextWeight(shown)) // once to keep it, and once for the host to write it
 	o.open, o.length = append(o.open, shown...), o.length+utf8.RuneCountInString(text)
 	if endLine {
 		t.Retain(lineBytes)
