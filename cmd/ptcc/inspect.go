@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bufio"
 	"fmt"
 	"strings"
 
@@ -44,10 +45,9 @@ func inspect(c *cli.Context) error {
 		return err
 	}
 	if c.Bool("json") {
-		report.JSONLine(frame.Stdout(c), artifactJSON(content))
-	} else {
-		frame.Stdout(c).Print(describeArtifact(content, size))
+		return writeArtifactJSON(frame.Stdout(c), content)
 	}
+	frame.Stdout(c).Print(describeArtifact(content, size))
 	return nil
 }
 
@@ -93,39 +93,53 @@ func requiredTools(a *artifact.Artifact) (rows []string) {
 
 type jsonObject = map[string]any
 
-// artifactJSON is the artifact's body with the keys of the file format, and null for absent text.
-func artifactJSON(a *artifact.Artifact) jsonObject {
-	optional := func(text string) any {
-		if text == "" {
-			return nil
-		}
-		return text
+// writeArtifactJSON prints the artifact's body with the keys of the file format, and null for
+// absent text. It goes an item at a time, since all of them as objects take many times the file's size.
+func writeArtifactJSON(stream *terminal.Stream, a *artifact.Artifact) error {
+	out := bufio.NewWriter(stream)
+	put := func(before string, x any) {
+		_, _ = out.WriteString(before + terminal.Safe(report.EncodeJSON(x))) // Flush reports the error
 	}
-	list := func(items []string) []string { return append([]string{}, items...) }
+	each := func(opener string, count int, closer string, item func(comma string, i int)) {
+		_, _ = out.WriteString(opener)
+		for i := range count {
+			item(","[:min(i, 1)], i)
+		}
+		_, _ = out.WriteString(closer)
+	}
+	put(`{"artifact_hash":`, a.Hash.String())
+	each(`,"exports":[`, len(a.Exports), "]", func(comma string, i int) { put(comma, exportJSON(&a.Exports[i])) })
+	put(`,"format_version":`, artifact.Version)
+	put(`,"inventory":`, optional(a.Inventory))
+	each(`,"namespaces":[`, len(a.Namespaces), "]", func(comma string, i int) {
+		ns := &a.Namespaces[i]
+		put(comma, jsonObject{"name": ns.Name, "doc": optional(ns.Doc), "visibility": ns.Visibility, "inventory_cap": ns.InventoryCap})
+	})
+	put(`,"source_hash":`, a.SourceHash)
+	each(`,"source_index":{`, len(a.Sources), "}}\n", func(comma string, i int) {
+		put(comma, a.Sources[i].Ref)
+		put(":", a.Sources[i].Text)
+	})
+	return out.Flush()
+}
 
-	namespaces, exports, index := []jsonObject{}, []jsonObject{}, map[string]string{}
-	for _, ns := range a.Namespaces {
-		namespaces = append(namespaces, jsonObject{
-			"name": ns.Name, "doc": optional(ns.Doc), "visibility": ns.Visibility, "inventory_cap": ns.InventoryCap,
-		})
-	}
-	for _, e := range a.Exports {
-		var arity any = e.Arity
-		if e.Arity == artifact.Variadic {
-			arity = "variadic"
-		}
-		exports = append(exports, jsonObject{
-			"ref": e.Ref, "namespace": e.Namespace, "symbol": e.Symbol, "kind": e.Kind,
-			"arity": arity, "min_arity": e.MinArity, "params": list(e.Params), "doc": optional(e.Doc),
-			"visibility": e.Visibility, "effect": e.Effect, "provider_ref": optional(e.ProviderRef),
-			"requires": list(e.Requires), "tool_refs": list(e.ToolRefs), "signature": optional(e.Signature),
-		})
-	}
-	for _, source := range a.Sources {
-		index[source.Ref] = source.Text
+func exportJSON(e *artifact.Export) jsonObject {
+	list := func(items []string) []string { return append([]string{}, items...) }
+	var arity any = e.Arity
+	if e.Arity == artifact.Variadic {
+		arity = "variadic"
 	}
 	return jsonObject{
-		"format_version": artifact.Version, "artifact_hash": a.Hash.String(), "source_hash": a.SourceHash,
-		"namespaces": namespaces, "exports": exports, "source_index": index, "inventory": optional(a.Inventory),
+		"ref": e.Ref, "namespace": e.Namespace, "symbol": e.Symbol, "kind": e.Kind,
+		"arity": arity, "min_arity": e.MinArity, "params": list(e.Params), "doc": optional(e.Doc),
+		"visibility": e.Visibility, "effect": e.Effect, "provider_ref": optional(e.ProviderRef),
+		"requires": list(e.Requires), "tool_refs": list(e.ToolRefs), "signature": optional(e.Signature),
 	}
+}
+
+func optional(text string) *string {
+	if text == "" {
+		return nil
+	}
+	return &text
 }

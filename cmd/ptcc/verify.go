@@ -50,7 +50,9 @@ func verify(c *cli.Context) error {
 	if err != nil {
 		return prelude.Refused(path, err)
 	}
-	content, verdict := loaded.Artifact(), "is whole"
+	// Only the hashes are kept, so that a large artifact is not held while its sources compile.
+	content := &artifact.Artifact{Hash: loaded.Artifact().Hash, SourceHash: strings.Clone(loaded.Artifact().SourceHash)}
+	verdict := "is whole"
 	if c.IsSet("hash") && content.Hash.String() != wanted {
 		return prelude.Refused(path, fmt.Errorf("its hash is %s, not %s", content.Hash, wanted))
 	}

@@ -22,8 +22,8 @@ const (
 	// maxReports is the room for assertions, which reach the runner as tool calls. So the
 	// runner, and not the session, keeps the limit on real ones.
 	maxReports = 200_000
-	// maxAttempts bounds the errors that one test may expect.
-	maxAttempts = 1000
+	// maxExpected bounds the errors that one test may expect.
+	maxExpected = 1000
 )
 
 // An Outcome is how one test went. It passed if there are no failures.
@@ -114,9 +114,13 @@ func (r *runner) run(ctx context.Context, test test) Outcome {
 	var result *lisp.Result
 	var failure *lisp.Error
 	r.trial = t
-	for range maxAttempts {
+	for expected := 0; ; expected++ {
 		t.attempt = attempt{}
 		if result, failure = r.attempt(ctx, test.program.text.String()+finished, test == r.suite.top); failure == nil || !t.catch(failure) {
+			break
+		}
+		if expected == maxExpected {
+			t.spoilt = diag.Errorf(diag.Fail, "it expects more than %d errors", maxExpected).Hintf("split it into several tests")
 			break
 		}
 	}

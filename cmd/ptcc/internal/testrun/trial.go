@@ -20,6 +20,9 @@ const assertionFailed diag.Code = "assertion_failed"
 // shownLength is the most bytes of a value that a failure shows.
 const shownLength = 2000
 
+// shownFailures is the most failed assertions of one test that are reported.
+const shownFailures = 100
+
 // A trial is what one test tells the runner.
 //
 // The language cannot catch an error, so when one ends the run inside a thrown? form, the test runs
@@ -76,7 +79,7 @@ func (t *trial) hear(_ context.Context, args map[string]any) (any, error) {
 	switch args["op"] {
 	case "is":
 		id, _ := args["id"].(int64)
-		if t.assertions++; args["ok"] != true {
+		if t.assertions++; args["ok"] != true && len(t.failures) < shownFailures {
 			shown, _ := args["shown"].([]any)
 			t.fail(t.suite.assertions[id], shown, fmt.Sprint(args["message"]))
 		}
