@@ -55,3 +55,8 @@ func TestAWorkerPrintsWhereItsPmapDoes(t *testing.T) {
 	assert.Equal(t, `["a" nil]`, result.Value.String())
 	assert.Equal(t, []string{"b"}, result.Prints)
 }
+
+func TestAResultPrintsWithoutTheKeysThatItLost(t *testing.T) {
+	const program = "(let [a (sorted-set-by > 1 2) b (sorted-set-by > 3 4)] (disj (hash-set 1 2 a b) a b))"
+	assert.Equal(t, "#{1 2}", valueOf(t, newSession(t, lisp.Config{}), program))
+}

@@ -133,3 +133,28 @@ func TestAFaultInHandingOverTheResultHasAPlace(t *testing.T) {
 	failure := errorOf(t, smallSession(t), "1\n (repeat 2000 (range 2000))")
 	assert.Equal(t, []any{"memory_exceeded", 2, 2}, []any{failure.Code, failure.Line, failure.Column})
 }
+
+func TestALocalThatIsDoneWithIsNotLiveMemory(t *testing.T) {
+	const prologue = "(defn third [] (range 14000)) (defn most [] (range 30000))"
+	for _, program := range []string{
+		"(let [a (third) b (map inc a) c (map inc b) d (map inc c)] (count (map inc d)))",
+		"(let [a (most) n (count a) b (most)] (+ n (count b)))",
+		"(let [_ (most) b (most)] (count b))",
+		"((fn [a] (let [n (reduce + a)] (+ n (count (most))))) (most))",
+		"(+ (let [a (most)] (count a)) (let [b (most)] (count b)))",
+		"(loop [i 0] (when (< i 3) (let [page {:rows (most)}] (let [rows (:rows page)] (recur (+ i (min 1 (count rows))))))))",
+		"(doseq [i (range 3) :let [page (most)]] (count page))",
+		"[(count (for [page [(most)]] 1)) (count (most))]",
+		"[(loop [a nil b nil] (if a 1 (recur (most) a))) (count (most))]",
+	} {
+		_, err := smallSession(t).Run(t.Context(), prologue+program)
+		assert.NoError(t, err, program)
+	}
+}
+
+func TestLookingAtTheStartOfAMapDoesNotListIt(t *testing.T) {
+	session := newSession(t, lisp.Config{})
+	const program = `(loop [m (zipmap (range 3000) (range 3000)) total 0]
+		(if-let [n (and (seq m) (count (keys m)))] (recur (dissoc m (first (keys m))) (+ total n (first (vals m)))) total))`
+	assert.Less(t, allocatedBy(func() { assert.Equal(t, "9000000", valueOf(t, session, program)) }), uint64(20<<20))
+}

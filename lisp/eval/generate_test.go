@@ -53,9 +53,9 @@ var templates = map[byte][]string{
 		"(into (sorted-set-by >) S)", "(let [%S S] (disj @ (first @)))", "(clojure.set/union (set S) (set S))"},
 	'C': {"(assoc C I I)", "(update C I (fnil + 0) I)", "(dissoc C I)", "(:c M)", "(merge-with + C C)", "(reduce (fn [$C $I] C) c0 (range 3))",
 		"(into (sorted-map-by >) C)", "(let [%C C] (dissoc @ (ffirst @)))", "(merge C C)", "(into (or C {}) (map (fn [$I] [I I])) [1 2])"},
-	'I': {"(count V)", "(count S)", "(get C I 0)", "(count (:c M))", "(:n M 0)", "(+ I I)", "(mod I 7)", "(- I 1)", "(max I I)", "(* I 2)", "(inc I)"},
+	'I': {"(count V)", "(count S)", "(get C I 0)", "(count (:c M))", "(:n M 0)", "(+ I I)", "(mod I 7)", "(- I 1)", "(max I I)", "(count (keys C))", "(count (vals M))", "(* I 2)", "(inc I)"},
 	'A': {"M", "V", "S", "C", "I", "(peek V)", "(first V)", "(nth V I nil)", "(let [%M M later (fn [] @)] [M (later)])", "(def saved M)", "saved",
-		"(:t-u M)", "(:t_u M)", "(get M T)", "(get M [:c I])", "(get-in M [:v 0] A)", "(get-in M [:by V])", "(last V)", "(first M)", "(get M V A)", "#{V}", "{V C}", "((or M {}) K A)"},
+		"(:t-u M)", "(:t_u M)", "(get M T)", "(get M [:c I])", "(get-in M [:v 0] A)", "(get-in M [:by V])", "(last V)", "(first (keys C))", "(first (vals M))", "(and (seq S) A)", "(first M)", "(get M V A)", "#{V}", "{V C}", "((or M {}) K A)"},
 	'B': {"(contains? S I)", "(contains? (:c M) I)", "(= M M)", "(< I I)", "(nil? A)", "(empty? V)", "(not B)", "(and B B)", "(or B B)", "M"},
 }
 
@@ -64,7 +64,7 @@ var anySort = []string{
 	"(if B X X)", "(let [%X X] X)", "(let [%M M] X)", "(let [%V V %C C] X)", "(do (println A) X)", "(or X X)", "((fn [$X] X) x0)",
 	"(letfn [(f [$X n] (if (pos? n) (g X (dec n)) X))^ (g [$X n] (f X n))] (f x0 2))", "((fn [$X n] (if (pos? n) (recur X (dec n)) X)) x0 2)",
 	"((fn again ([] (again X)) ([$X] X)^ ([$X & $V] X)))", "(let [%X X] ((fn [$X & {$V :v}] X) @ :v v0))", "(let [%X X] (apply (fn ([$X] X)^ ([$X $X] X)) @ [@]))",
-	"(if-let [%X X] X x0)", "(case I 1 X 2 X X)", "(and X X)", "(let [%X X] (doseq [_ [1 2]] (println X)) X)", "(let [" + strings.Repeat("_ i0 ", 62) + "] X)",
+	"(if-let [%X X] X x0)", "(case I 1 X 2 X X)", "(and X X)", "(let [%A A %X X %I I %X X] X)", "(let [%X X] (doseq [_ [1 2]] (println X)) X)", "(let [" + strings.Repeat("_ i0 ", 62) + "] X)",
 }
 
 // manyFields reads more fields of the latest local than the linker tells apart.

@@ -54,7 +54,14 @@ func (l *linker) sequence(n *ir.Node, u use) code {
 
 func (l *linker) shortCircuit(n *ir.Node, u use) code {
 	last := l.expr(&n.Kids[len(n.Kids)-1], u).code()
-	others, stopAt := codes(l.exprs(n.Kids[:len(n.Kids)-1], u)), n.Op == ir.Or
+	others, stopAt := make([]code, len(n.Kids)-1), n.Op == ir.Or
+	for i := len(others) - 1; i >= 0; i-- {
+		if n.Op == ir.And && l.isSeq(&n.Kids[i]) {
+			others[i] = trueOrNil(l.test(&n.Kids[i]))
+		} else {
+			others[i] = l.expr(&n.Kids[i], u).code()
+		}
+	}
 	return func(f *frame) value.Value {
 		for _, operand := range others {
 			if v := operand(f); v.Truthy() == stopAt {
@@ -62,6 +69,21 @@ func (l *linker) shortCircuit(n *ir.Node, u use) code {
 			}
 		}
 		return last(f)
+	}
+}
+
+// isSeq reports whether n gives nil for an empty collection, and otherwise its items.
+func (l *linker) isSeq(n *ir.Node) bool {
+	b := l.callee(n)
+	return b != nil && (b.Name == "seq" || b.Name == "not-empty")
+}
+
+func trueOrNil(condition test) code {
+	return func(f *frame) value.Value {
+		if condition(f) {
+			return value.True
+		}
+		return value.Nil
 	}
 }
 
@@ -79,8 +101,8 @@ func (l *linker) test(n *ir.Node) test {
 }
 
 func (l *linker) specialTest(n *ir.Node) test {
-	if b := l.callee(n); b != nil && (b.Name == "seq" || b.Name == "not-empty") {
-		operand, at := l.expr(&n.Kids[1], borrowing).code(), l.site(n)
+	if l.isSeq(n) {
+		b, operand, at := l.callee(n), l.expr(&n.Kids[1], borrowing).code(), l.site(n)
 		return func(f *frame) bool {
 			coll := operand(f)
 			if s, ok := coll.AsString(); ok {
@@ -116,8 +138,8 @@ type recurTarget struct {
 func (l *linker) loop(n *ir.Node, u use) code {
 	s := l.fn
 	binds, outer := n.Kids[:len(n.Kids)-1], s.target
-	target := &recurTarget{first: s.next}
-	s.target = target
+	target, outerSlots := &recurTarget{first: s.next}, s.slots
+	s.target, s.slots = target, s.next
 	s.loops++
 	for i := range binds {
 		l.bind(binds[i].Int)
@@ -128,7 +150,10 @@ func (l *linker) loop(n *ir.Node, u use) code {
 	for i := range binds {
 		l.bindings[binds[i].Int].loops = s.loops // for the later initialisers, which run once
 	}
-	return thenBody(target.first, l.initialisers(binds, target.first), repeat(body))
+	inits, _ := l.initialisers(binds, target.first)
+	end := s.slots
+	s.slots = max(outerSlots, end)
+	return thenBody(target.first, end, inits, repeat(body))
 }
 
 func repeat(body code) code {

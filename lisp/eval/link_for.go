@@ -38,10 +38,12 @@ func (l *linker) forClauses(clauses []ir.Node, collects bool) test {
 	case ir.Bind:
 		slot := l.bind(n.Int)
 		rest := l.forClauses(clauses[1:], collects)
-		init := l.initialisers(clauses[:1], slot)[0]
+		inits, _ := l.initialisers(clauses[:1], slot)
 		return func(f *frame) bool {
-			f.slots[slot] = init(f)
-			return rest(f)
+			f.slots[slot] = inits[0](f)
+			goesOn := rest(f)
+			f.slots[slot] = value.Nil
+			return goesOn
 		}
 	}
 	rest := l.forClauses(clauses[1:], collects)
@@ -88,6 +90,7 @@ func (l *linker) each(n *ir.Node, clauses []ir.Node, collects bool) test {
 				break
 			}
 		}
+		f.slots[slot] = value.Nil
 		c.Release(held)
 		return true
 	}

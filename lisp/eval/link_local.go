@@ -11,7 +11,8 @@ type scope struct {
 	free        *[]capture // the bindings that the function captures
 	next, slots int        // the first unused slot, and the most ever used
 	live        liveness
-	loops       int // how many loops stand around the node being linked
+	ended       slotSet // the locals whose last read has been linked lately
+	loops       int     // how many loops stand around the node being linked
 	nesting     int32
 	target      *recurTarget
 }
@@ -63,7 +64,8 @@ func (l *linker) local(n *ir.Node, u use) expr {
 }
 
 func (l *linker) let(n *ir.Node, u use) code {
-	last, first := len(n.Kids)-1, l.fn.next
+	last, first, outerSlots := len(n.Kids)-1, l.fn.next, l.fn.slots
+	l.fn.slots = first
 	binds := make([]ir.Node, 0, 4)
 	for i := range n.Kids[:last] {
 		bind := &n.Kids[i]
@@ -76,22 +78,35 @@ func (l *linker) let(n *ir.Node, u use) code {
 		binds, b.ordered = append(binds, *bind), calls(&bind.Kids[0], "ptc.core/as-seq", 1)
 	}
 	body := l.expr(&n.Kids[last], u).code()
-	return thenBody(first, l.initialisers(binds, first), body)
+	inits, calls := l.initialisers(binds, first)
+	end := l.fn.slots
+	if l.fn.slots = max(outerSlots, end); !calls {
+		end = first
+	}
+	return thenBody(first, end, inits, body)
 }
 
 // initialisers links the values of bindings whose slots start at first, and gives the slots up.
-func (l *linker) initialisers(binds []ir.Node, first int) []code {
-	inits := make([]code, len(binds))
+// It reports whether any of them calls a function.
+func (l *linker) initialisers(binds []ir.Node, first int) (all []code, calls bool) {
+	s, ended := l.fn, l.fn.ended
+	inits := make([]initialiser, len(binds))
 	for i := len(binds) - 1; i >= 0; i-- {
-		l.fn.written(first + i)
-		l.fn.next = first + i
-		inits[i] = l.expr(&binds[i].Kids[0], owning).code()
+		inits[i].unread = s.live.of(first+i) == 0
+		s.written(first + i)
+		s.next, s.ended = first+i, 0
+		inits[i].expr = l.expr(&binds[i].Kids[0], owning)
+		ended |= s.ended
+		if !l.plain {
+			inits[i].ends = s.ended & slotsBelow(first+i)
+		}
 	}
-	l.fn.next = first
-	return inits
+	s.next, s.ended = first, ended
+	return forgetting(inits)
 }
 
-func thenBody(first int, inits []code, body code) code {
+// thenBody sets slots from first on, runs body, and then empties those up to end.
+func thenBody(first, end int, inits []code, body code) code {
 	switch len(inits) {
 	case 0:
 		return body
@@ -99,14 +114,18 @@ func thenBody(first int, inits []code, body code) code {
 		init := inits[0]
 		return func(f *frame) value.Value {
 			f.slots[first] = init(f)
-			return body(f)
+			result := body(f)
+			f.forget(first, end)
+			return result
 		}
 	}
 	return func(f *frame) value.Value {
 		for i, init := range inits {
 			f.slots[first+i] = init(f)
 		}
-		return body(f)
+		result := body(f)
+		f.forget(first, end)
+		return result
 	}
 }
 

@@ -26,6 +26,8 @@ func (l *linker) specialCall(b *builtin.Builtin, n *ir.Node, u use) (expr, bool)
 		return l.step(b, n), true
 	case b.Name == "get-in" && args[1].Op == ir.Vector:
 		return expr{run: l.pathCall(b, builtin.GetIn, n, u)}, true
+	case len(args) == 1 && (b.Name == "count" || b.Name == "first") && l.isKeysOrVals(&args[0]):
+		return l.ofKeysOrVals(b, n), true
 	case len(args) == 1:
 		return l.unaryCall(b, n, u)
 	case len(args) == 2:
@@ -113,6 +115,31 @@ func (l *linker) unaryCall(b *builtin.Builtin, n *ir.Node, u use) (expr, bool) {
 		}
 		return f.general(b, at, v)
 	}}, true
+}
+
+func (l *linker) isKeysOrVals(n *ir.Node) bool {
+	b := l.callee(n)
+	return b != nil && (b.Name == "keys" || b.Name == "vals")
+}
+
+// ofKeysOrVals links (count (keys m)), (first (vals m)) and their like, which need no list of a map.
+func (l *linker) ofKeysOrVals(b *builtin.Builtin, n *ir.Node) expr {
+	inner := &n.Kids[1]
+	list, operand, at := l.callee(inner), l.expr(&inner.Kids[1], borrowing).code(), l.site(inner)
+	counts, side := b.Name == "count", 0
+	if list.Name == "vals" {
+		side = 1
+	}
+	return expr{run: func(f *frame) value.Value {
+		switch m := operand(f); {
+		case m.Kind() != value.KindMap || m.Len() == 0:
+			return f.general(b, at, f.general(list, at, m))
+		case counts:
+			return value.Int(m.Len())
+		default:
+			return f.general(b, at, m).At(side)
+		}
+	}}
 }
 
 // step links inc and dec.

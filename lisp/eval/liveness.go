@@ -54,8 +54,13 @@ type binding struct {
 func (s *scope) read(b *binding, p parts) (last bool) {
 	later := s.live.of(b.slot)
 	s.live.set(b.slot, later|p)
-	// A local from outside a loop is read again on the next round.
-	return later&p == 0 && b.loops == s.loops
+	if b.loops != s.loops {
+		return false // a local from outside a loop is read again on the next round
+	}
+	if later == 0 {
+		s.ended |= 1 << b.slot
+	}
+	return later&p == 0
 }
 
 // part returns the bit for a keyword or an index, or whole if it may share its entry with another key.

@@ -113,8 +113,8 @@ func (p *publisher) visitTable(v Value, t *table, depth int) {
 		k.seal() // eras come round again
 	}
 	// Only a run can call a comparator, and only a run can stop the comparing
-	// of large keys, so those orders are worked out now.
-	sortNow := !t.keys.comparator.IsNil()
+	// of large keys, so those orders are worked out now. Keys that t has lost are sorted too, unseen.
+	sortNow := !t.keys.comparator.IsNil() || t.count < t.values.length()
 	p.eachEntry(v, false, func(key, item Value) bool {
 		before := p.room
 		p.visit(key, depth+1)
