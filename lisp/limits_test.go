@@ -158,3 +158,16 @@ func TestLookingAtTheStartOfAMapDoesNotListIt(t *testing.T) {
 		(if-let [n (and (seq m) (count (keys m)))] (recur (dissoc m (first (keys m))) (+ total n (first (vals m)))) total))`
 	assert.Less(t, allocatedBy(func() { assert.Equal(t, "9000000", valueOf(t, session, program)) }), uint64(20<<20))
 }
+
+func TestAFailedRunLeavesNothingInAMemoizedFunction(t *testing.T) {
+	prelude := preludeOf(t, "(ns a) (def f (memoize (fn [n] (println n) (range n 5000))))")
+	for _, start := range []string{"(def f (memoize (fn [n] (println n) (range n 5000))))", "(def f a/f)", "(defn f [n] (a/f n))"} {
+		session := newSession(t, lisp.Config{Prelude: prelude, Limits: lisp.Limits{Memory: 1 << 20}})
+		valueOf(t, session, start)
+		assert.Equal(t, "memory_exceeded", errorOf(t, session, "(run! f (range 100))").Code)
+		assert.Equal(t, "20000", valueOf(t, session, "(count (range 20000))"), start)
+		assert.Equal(t, `"0\n"`, valueOf(t, session, "(with-out-str (f 0))"), start)
+		errorOf(t, session, "(f 1) (fail 1)")
+		assert.Equal(t, `"1\n"`, valueOf(t, session, "(with-out-str (f 0) (f 1))"), start)
+	}
+}

@@ -125,16 +125,18 @@ func someFn(c *context, args []val) val {
 func memoize(c *context, args []val) val {
 	captured := []val{args[0], value.EmptyMap}
 	f, known := args[0], &captured[1]
-	return c.Closure("memoize", captured, func(c *context, args []val) val {
+	var memoized val
+	memoized = c.Closure("memoize", captured, func(c *context, args []val) val {
 		key := c.Hold(c.Vector(args...))
 		if place := c.Find(*known, key, value.Exact); place.Found {
 			return known.ValueAt(place)
 		}
 		result := c.Hold(c.Call(f, args))
-		// Frozen, so that a run that is stopped halfway through a store leaves the rest whole.
-		*known = c.Store(*known, c.Find(*known, key, value.Exact), key, result).Freeze()
+		// Frozen, so that a run that fails can go back to what was known before.
+		c.Remember(memoized, known, c.Store(*known, c.Find(*known, key, value.Exact), key, result).Freeze())
 		return result
 	})
+	return memoized
 }
 
 func trampoline(c *context, args []val) val {

@@ -102,6 +102,6 @@ func (t *Thread) initialise(index int, linked *linkedDefinition, nesting int32) 
 		}
 	}()
 	c.value = t.runBody(linked.initialiser, &site{weight: nesting + callbackWeight})
-	c.ready = true
+	c.ready, m.initialised = true, append(m.initialised, index)
 	return c.value
 }

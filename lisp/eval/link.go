@@ -70,6 +70,7 @@ type linker struct {
 	literals  *value.Context
 	code      *value.Code // of the outermost fn around the node being linked, in a program
 	captures  int
+	calls     int // how many expressions so far are not leaves
 }
 
 func newLinker(d *ir.Definition, variables *Variables, plain bool) *linker {
@@ -146,7 +147,9 @@ func (l *linker) expr(n *ir.Node, u use) expr {
 	}
 	l.fn.nesting++
 	e := l.dispatch(n, u)
-	l.fn.nesting--
+	if l.fn.nesting--; !e.leaf {
+		l.calls++
+	}
 	return e
 }
 
@@ -173,7 +176,9 @@ func (l *linker) dispatch(n *ir.Node, u use) expr {
 		if u == borrowing {
 			u = owning
 		}
-		return expr{run: l.control(n, u)}
+		before := l.calls
+		run := l.control(n, u)
+		return expr{run: run, leaf: l.calls == before && (n.Op == ir.If || n.Op == ir.Or || n.Op == ir.And)}
 	}
 	return l.atom(n)
 }

@@ -50,7 +50,8 @@ type Machine struct {
 	limits  Limits
 
 	Variables
-	constants map[int]*constant
+	constants   map[int]*constant
+	initialised []int // the constants that the current run has made
 	run
 	// plain turns off every fast path, so that tests can show that none is observable.
 	plain bool
@@ -109,6 +110,23 @@ func (m *Machine) Run(ctx context.Context, p Program, onCall func(ref string)) O
 		t.base.site = p.last
 		return result
 	})
+}
+
+// Commit keeps what the last run has bound and remembered, and makes result *1.
+func (m *Machine) Commit(result value.Value) {
+	m.commit(result)
+	m.budget.Commit()
+	m.initialised = nil
+}
+
+// Rollback undoes the last run, unless it was committed.
+func (m *Machine) Rollback() {
+	m.rollback()
+	m.budget.Rollback()
+	for _, index := range m.initialised {
+		delete(m.constants, index)
+	}
+	m.initialised = nil
 }
 
 func (m *Machine) execute(ctx context.Context, body func(*Thread) value.Value) Outcome {

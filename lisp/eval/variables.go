@@ -67,14 +67,12 @@ func (vs *Variables) Changed() []string {
 	return names
 }
 
-// Commit keeps what the current run has bound, and makes result *1.
-func (vs *Variables) Commit(result value.Value) {
+func (vs *Variables) commit(result value.Value) {
 	vs.history, vs.results = [...]value.Value{result, vs.history[0], vs.history[1]}, min(vs.results+1, len(vs.history))
 	vs.settle()
 }
 
-// Rollback undoes what the current run has bound.
-func (vs *Variables) Rollback() {
+func (vs *Variables) rollback() {
 	for _, v := range vs.changed {
 		v.state = v.before
 	}

@@ -56,6 +56,7 @@ type Budget struct {
 	plans      *planCache
 	keywords   *keywordCache
 	lastSearch search
+	undo       map[*Value]Value // see Remember
 }
 
 // Init sets the memory limit. Roots must add all that the session can still reach.
