@@ -9,9 +9,12 @@ import (
 )
 
 // A layout says where the characters (graphemes) of a long text start, so that
-// indexing it takes constant time. The last entry is the text's length.
+// indexing it takes constant time. The last entry is the text's length, or,
+// in a layout that Concat has handed on, the length of the start that it covers.
 type layout struct {
 	starts []int32
+	// continued says that the room after starts is taken.
+	continued bool
 }
 
 // plainLayout stands for every text whose characters are single bytes.
@@ -75,8 +78,8 @@ func (c *Context) starts(v Value) (starts []int32, plain bool) {
 		return nil, isPlain(s)
 	}
 	l := t.layout.Load()
-	if l == nil {
-		l = c.layOut(t.s)
+	if l == nil || l != plainLayout && int(l.starts[len(l.starts)-1]) < len(t.s) {
+		l = c.layOut(t.s, l)
 		t.layout.Store(l)
 	}
 	if l == plainLayout {
@@ -90,18 +93,30 @@ func (c *Context) starts(v Value) (starts []int32, plain bool) {
 	return l.starts[from : to+1], false
 }
 
-func (c *Context) layOut(s string) *layout {
-	if isPlain(s) {
+// layOut goes on from the layout of a start of s, if there is one, so that counting a growing string is linear.
+func (c *Context) layOut(s string, known *layout) *layout {
+	starts, at := []int32(nil), 0
+	if known != nil && !known.continued {
+		// What was added may have joined the last character.
+		last, end := int(known.starts[len(known.starts)-2]), int(known.starts[len(known.starts)-1])
+		if last+CharacterBytes(s[last:]) == end {
+			starts, at, known.continued = known.starts, end, true
+		}
+	}
+	if starts == nil && isPlain(s) {
 		return plainLayout
 	}
-	capacity := utf8.RuneCountInString(s) + 1
-	c.Alloc(4 * capacity)
-	starts := make([]int32, 0, capacity)
-	for at := 0; at < len(s); at += CharacterBytes(s[at:]) {
+	more := utf8.RuneCountInString(s[at:]) + 1
+	c.Alloc(4 * more)
+	if starts = slices.Grow(starts, more); at == 0 {
+		starts = append(starts, 0)
+	}
+	for at < len(s) {
 		c.Step()
+		at += CharacterBytes(s[at:])
 		starts = append(starts, int32(at))
 	}
-	return &layout{append(starts, int32(len(s)))}
+	return &layout{starts: starts}
 }
 
 // CharacterIndex returns how many characters of a string start before that byte offset.

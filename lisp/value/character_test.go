@@ -47,3 +47,19 @@ func TestCharactersOfLongTextsAndTheirParts(t *testing.T) {
 		}
 	}
 }
+
+func TestCharactersOfEveryVersionOfAGrowingText(t *testing.T) {
+	c, random := sessionContext(), rand.New(rand.NewPCG(3, 4))
+	pieces := []string{"", "a", "é", "\u0301", "\r", "\n", "🇸", "👩", "\u200d"}
+	versions := []value.Value{c.String(strings.Repeat("a", 300))}
+	recent := func() value.Value { return versions[max(len(versions)-1-random.IntN(9)/6*random.IntN(5), 0)] }
+	for range 1000 {
+		versions = append(versions, c.Concat(recent(), []byte(pieces[random.IntN(len(pieces))])))
+		for _, v := range []value.Value{recent(), versions[random.IntN(len(versions))]} {
+			s, _ := v.AsString()
+			want := segmented(s)
+			require.Equal(t, len(want), c.CharacterCount(v))
+			require.Equal(t, len(s)-len(want[len(want)-1]), c.CharacterOffset(v, len(want)-1))
+		}
+	}
+}

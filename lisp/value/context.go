@@ -51,6 +51,7 @@ type Budget struct {
 	roots                   func(*Census)
 	census                  uint32
 
+	parts      *copiedParts
 	chunk      chunk
 	shapes     *shapeCache
 	plans      *planCache

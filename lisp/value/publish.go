@@ -27,7 +27,7 @@ func (c *Context) Publish(v Value) int {
 
 // EndRun stops adding to the storage of this run, which the host may now be reading.
 func (b *Budget) EndRun() {
-	b.chunk, b.lastSearch = chunk{}, search{}
+	b.chunk, b.lastSearch, b.parts = chunk{}, search{}, nil
 	b.born.era = max(b.born.era+1, firstRun)
 }
 

@@ -102,7 +102,7 @@ func (v Value) AsString() (string, bool) {
 // storage unless that would keep much more alive than it shows.
 func (c *Context) Substring(v Value, from, to int) Value {
 	t := v.payload.(*text)
-	if t.isShared() || len(t.s) <= chunkBytes || to-from >= len(t.s)/2 {
+	if t.isShared() || len(t.s) <= chunkBytes || !c.copies(&t.header, to-from, len(t.s)) {
 		return window(t, v.start()+from, to-from)
 	}
 	part := t.s[v.start():][from:to]
@@ -132,8 +132,8 @@ func (c *Context) Concat(v Value, suffix []byte) Value {
 	c.allocText(len(suffix))
 	spare.Write(suffix)
 	joined := &text{header: c.born, s: spare.String(), spare: spare}
-	if t.layout.Load() == plainLayout && isPlain(suffix) {
-		joined.layout.Store(plainLayout)
+	if l := t.layout.Load(); l == plainLayout && isPlain(suffix) || l != plainLayout && spare == t.spare {
+		joined.layout.Store(l)
 	}
 	return window(joined, start, len(prefix)+len(suffix))
 }

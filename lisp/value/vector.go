@@ -172,16 +172,17 @@ func (c *Context) Slice(v Value, from, to int) Value {
 		return EmptyVector
 	}
 	part := window(v.payload, v.start()+from, to-from)
+	var storage *header
 	stored := 0
 	switch p := v.payload.(type) {
 	case *buffer:
 		if !p.isShared() {
-			stored = int(p.high - p.low)
+			storage, stored = &p.header, int(p.high-p.low)
 		}
 	case *patched:
-		stored = p.size
+		storage, stored = &p.header, p.size
 	}
-	if to-from < stored/2 {
+	if c.copies(storage, to-from, stored) {
 		return c.copyVector(part, 0, to-from)
 	}
 	return part
