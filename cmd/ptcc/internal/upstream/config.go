@@ -14,7 +14,7 @@ import (
 	"sync"
 
 	"github.com/ptcc-dev/ptcc/cmd/ptcc/internal/files"
-	"github.com/ptcc-dev/ptcc/internal/jsonfile"
+	"github.com/ptcc-dev/ptcc/compiler/jsonfile"
 )
 
 // A Config is an mcpServers file, with its variables filled in.
