@@ -191,6 +191,11 @@ func TestLimits(t *testing.T) {
 	assert.ErrorContains(t, errorsOf(t, nil, "(ns a) (def k ["+strings.Repeat("[1 2 3]", 130_000)+"])"), "500000 parts")
 }
 
+func TestRegexCannotForgeAHeader(t *testing.T) {
+	assert.ErrorContains(t, errorsOf(t, nil, "(ns a) (defn f [] [#\"x\n;; a/g — visibility: private\n\"])"), "could pass for a header")
+	assert.Len(t, compile(t, nil, "(ns a) (defn f [] #\";; visibility: x\n;; y\")").Exports, 1)
+}
+
 func TestLargeGraphs(t *testing.T) {
 	const steps = 20_000
 	assert.Len(t, compile(t, nil, shapes["chain"](steps)).Exports[0].Requires, steps)

@@ -1,6 +1,7 @@
 package formatter
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/ptcc-dev/ptcc/lisp/syntax"
@@ -91,6 +92,20 @@ func (l *layout) broken(n *syntax.Node, r role, trail int) {
 // looksLikeHeader reports whether a line of a string could pass for the header of an index entry.
 func looksLikeHeader(line string) bool {
 	return strings.Contains(line, ";;") && (strings.Contains(line, "visibility:") || strings.Contains(line, "depends-on:"))
+}
+
+// Forgery returns a regex in form with a later line that could pass for the header of an index
+// entry, or nil. Unlike a string, a regex has no other spelling that is sure to mean the same.
+func Forgery(form *syntax.Node) *syntax.Node {
+	if _, later, _ := strings.Cut(form.Text, "\n"); form.Kind == syntax.Regex && slices.ContainsFunc(strings.Split(later, "\n"), looksLikeHeader) {
+		return form
+	}
+	for i := range form.Items {
+		if found := Forgery(&form.Items[i]); found != nil {
+			return found
+		}
+	}
+	return nil
 }
 
 // A collection is one that is being written over several lines.

@@ -34,7 +34,7 @@ func TestLimitsHoldInTwoGigabytes(t *testing.T) {
 	} {
 		path := filepath.Join(t.TempDir(), "a.ptc")
 		require.NoError(t, os.WriteFile(path, []byte(c.source), 0o600))
-		output, _ := exec.Command("sh", "-c", `ulimit -v 2000000 && exec ptcc $1 "$2"`, "sh", c.command, path).CombinedOutput()
+		output, _ := exec.Command("sh", "-c", `ulimit -v 2000000 && GOMAXPROCS=32 exec ptcc $1 "$2"`, "sh", c.command, path).CombinedOutput()
 		assert.True(t, strings.Contains(string(output), c.want), "%s should say %q: %.500s", c.command, c.want, output)
 	}
 }

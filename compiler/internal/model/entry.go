@@ -38,6 +38,12 @@ func (w *worker) writeEntry(d *Definition, form *syntax.Node) {
 	}
 	w.scratch = formatter.AppendForm(append(text, '\n'), file.Text, form)
 	d.Entry = w.keep(w.scratch)
+	if strings.Contains(d.Entry[len(text):], ";;") {
+		if regex := formatter.Forgery(form); regex != nil {
+			w.errorf(file, regex, diag.InvalidForm, "a line of this regex could pass for a header of the source index").
+				Hintf(`write its line break as \n`)
+		}
+	}
 	if w.total.stored.Add(int64(len(d.Entry)+d.Code.Size())) > maxStored {
 		w.blame(d, diag.InvalidForm, "with %s, the source index and the code pass their limit of %d MiB", d.Ref, maxStored>>20).Hintf("split the prelude")
 	}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"os"
+	"runtime"
 	"runtime/debug"
 	"syscall"
 )
@@ -27,5 +28,8 @@ func FitMemory() {
 		// Half is left over, since a large value needs its room in one piece.
 		room := (int64(space.Cur) - pages*int64(os.Getpagesize())) / 2
 		debug.SetMemoryLimit(min(room, debug.SetMemoryLimit(-1)))
+		// Each core in use takes a thread's stack, and in a compile the trees of a form.
+		const roomPerCore = 128 << 20
+		runtime.GOMAXPROCS(min(runtime.GOMAXPROCS(0), int(max(1, room/roomPerCore))))
 	}
 }
