@@ -22,7 +22,9 @@ func (b *builder) read(sources []Source) {
 	b.Files = make([]*File, len(sources))
 	b.inParallel(len(sources), 1, func(w *worker, i int) {
 		b.Files[i] = &File{Name: sources[i].Name, index: i}
-		w.readFile(b.Files[i], sources[i].Data)
+		if w.total.forms.Load() <= maxForms {
+			w.readFile(b.Files[i], sources[i].Data)
+		}
 	})
 	b.SourceHash = sourceHash(b.Files)
 	b.collectNamespaces()
@@ -57,6 +59,7 @@ func (w *worker) outline(file *File) {
 			w.errorf(file, &w.form, diag.ParseError, "a compile may have at most %d top-level forms, of %d parts each", maxForms, maxParts).
 				Hintf("split the prelude, or pass large data as data")
 			file.unreadable = true
+			w.total.forms.Add(maxForms) // either limit ends the compile
 			break
 		}
 		if w.declare(file, &w.form); w.lean {

@@ -16,7 +16,7 @@ func TestAFaultyConfigurationNamesTheCause(t *testing.T) {
 		`[]`:                                 "the file must be an object",
 		`{"upstreams": {}}`:                  `no "mcpServers"`,
 		"{\"mcpServers\": {\n\"a\": {},}}":   "line 2: not JSON",
-		`{"mcpServers": {“a”: {}}}`:          `'“'`,
+		`{"mcpServers": {“a”: {}}}`:          `smart quote “`,
 		`{"mcpServers": {"a": {}, "a": {}}}`: "given twice",
 		`{"mcpServers": {"a": {}}}`:          `server "a": give either "command" or "url"`,
 		`{"mcpServers": {"a/b": {"command": "x"}}}`:                         `hold "/"`,
