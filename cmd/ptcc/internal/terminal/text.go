@@ -2,6 +2,7 @@ package terminal
 
 import (
 	"fmt"
+	"os"
 	"strings"
 	"text/tabwriter"
 
@@ -22,7 +23,18 @@ func steers(r rune) bool {
 }
 
 func escape(text string, needsEscape func(rune) bool) string {
-	return diag.Escape(strings.ToValidUTF8(text, "\ufffd"), needsEscape)
+	text = diag.Escape(strings.ToValidUTF8(text, "\ufffd"), needsEscape)
+	if os.Getenv("GITHUB_ACTIONS") != "true" {
+		return text
+	}
+	// The runner reads commands in a job's log: "##[" anywhere, and "::" at the start of a line.
+	lines := strings.Split(strings.ReplaceAll(text, "##[", `##\u005b`), "\n")
+	for i, line := range lines {
+		if strings.HasPrefix(strings.TrimSpace(line), "::") {
+			lines[i] = strings.Replace(line, "::", `\u003a:`, 1)
+		}
+	}
+	return strings.Join(lines, "\n")
 }
 
 // Size words a number of bytes: "812 B", "35.1 KiB", "64 MiB".
