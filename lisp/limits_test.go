@@ -112,6 +112,26 @@ func TestLinkingIsBounded(t *testing.T) {
 	assert.Equal(t, "timeout", errorOf(t, session, "(count "+sets+")").Code)
 }
 
+func TestALongNameIsNotCopiedForEachUseOfItsMap(t *testing.T) {
+	long := ":" + strings.Repeat("a-", 50_000)
+	session := newSession(t, lisp.Config{Tools: map[string]lisp.Tool{"s/t": echo}})
+	for _, program := range []string{
+		"(fn [m] [" + strings.Repeat("(:a m)", 2000) + "(" + long + " m)])",
+		"(let [m {" + long + " 1}] (fn [] " + strings.Repeat("(tool/call 's/t m)", 2000) + "))",
+	} {
+		assert.Less(t, allocatedBy(func() { valueOf(t, session, program) }), uint64(20<<20), program[:10])
+	}
+}
+
+func TestPatternsDoNotExpandWithoutBound(t *testing.T) {
+	for _, program := range []string{
+		strings.Repeat("(let [{:keys [a a] :or {a ", 40) + "1" + strings.Repeat("}} {}] a)", 40),
+		"(let [{:" + strings.Repeat("n", 100_000) + "/keys [" + numbered("v%d ", 1000) + "]} {}] 1)",
+	} {
+		assert.Contains(t, errorOf(t, newSession(t, lisp.Config{}), program).Message, "expand to more than 1 MiB")
+	}
+}
+
 func TestAChainOfDeepConstantsCountsAsDepth(t *testing.T) {
 	source := "(ns a) (def c0 inc)"
 	for i := range 150 {

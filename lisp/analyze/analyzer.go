@@ -46,7 +46,7 @@ type unit struct {
 	isProgram  bool
 	tooDeep    bool
 	depth      int                 // of the walk
-	repeated   int                 // bytes of the patterns that bindAgain has seen
+	repeated   int                 // bytes of patterns that mayRepeat has seen
 	bindings   int                 // binding numbers handed out
 	recurArity int                 // of the nearest loop or fn; noTarget outside any
 	defined    map[string]bool     // targets of the defs so far

@@ -37,16 +37,20 @@ func (a *Analyzer) bindHeld(pattern *syntax.Node, local ir.Node) {
 }
 
 // bindAgain is bindHeld for loop and as->, which analyse one pattern more than once.
-// Its defaults may hold more such forms, so the work is bounded: it could be exponential.
 func (a *Analyzer) bindAgain(pattern *syntax.Node, local ir.Node) {
-	if pattern.Kind != syntax.Symbol {
-		if a.repeated += int(pattern.End - pattern.Start); a.repeated > maxRepeated {
-			a.invalid(pattern, "the patterns of loop and as-> expand to more than %d MiB of code", maxRepeated>>20).
-				Hintf("bind a plain name, and take it apart with let")
-			return
-		}
+	if pattern.Kind == syntax.Symbol || a.mayRepeat(pattern) {
+		a.bindHeld(pattern, local)
 	}
-	a.bindHeld(pattern, local)
+}
+
+// mayRepeat pays for a part of a pattern that may be analysed more than once. A default
+// may hold more such patterns, so the work is bounded: it could be exponential.
+func (a *Analyzer) mayRepeat(part *syntax.Node) bool {
+	if a.repeated += int(part.End - part.Start); a.repeated > maxRepeated {
+		a.invalid(part, "the patterns expand to more than %d MiB of code", maxRepeated>>20).
+			Hintf("bind a plain name, and take it apart with let")
+	}
+	return a.repeated <= maxRepeated
 }
 
 // name makes a symbol stand for a Local.
@@ -200,7 +204,7 @@ func (a *Analyzer) bindKeys(option, names *syntax.Node, source ir.Node, or *defa
 		key := ir.Node{Op: op, Pos: name.Pos, Text: name.Text}
 		name.Kind = syntax.Symbol
 		_, name.Text = splitName(name.Text)
-		if prefix != "" {
+		if prefix != "" && a.mayRepeat(option) {
 			key.Text = prefix + name.Text
 		}
 		a.bindEntry(&name, source, key, or)
@@ -221,7 +225,7 @@ func (a *Analyzer) bindEntry(target *syntax.Node, source, key ir.Node, or *defau
 		fallback = or.of(target.Text)
 	}
 	switch {
-	case fallback != nil:
+	case fallback != nil && a.mayRepeat(fallback):
 		a.bind(target, a.callBuiltin(builtinGet, target.Pos, source, key, a.expr(fallback, notTail)))
 	case key.Op == ir.Keyword:
 		a.bind(target, a.node(ir.Call, target.Pos, key, source))

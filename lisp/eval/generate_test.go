@@ -50,9 +50,9 @@ var templates = map[byte][]string{
 		"(let [pair [V V]] (conj (nth pair 0) (nth pair 1) (first pair)))", "(pmap (fn [$I] A) [1 2])", "(subvec (conj V 0) 1)",
 	},
 	'S': {"(conj (or S #{}) I)", "(disj S I)", "(into (or S #{}) [I I])", "(let [%M M] (set (:s @)))", "(reduce (fn [$S $I] S) s0 [1 2 3])",
-		"(into (sorted-set-by >) S)", "(let [%S S] (disj @ (first @)))", "(clojure.set/union (set S) (set S))"},
+		"(into (sorted-set-by backwards) S)", "(let [%S S] (disj @ (first @)))", "(clojure.set/union (set S) (set S))"},
 	'C': {"(assoc C I I)", "(update C I (fnil + 0) I)", "(dissoc C I)", "(:c M)", "(merge-with + C C)", "(reduce (fn [$C $I] C) c0 (range 3))",
-		"(into (sorted-map-by >) C)", "(let [%C C] (dissoc @ (ffirst @)))", "(merge C C)", "(into (or C {}) (map (fn [$I] [I I])) [1 2])"},
+		"(into (sorted-map-by backwards) C)", "(let [%C C] (dissoc @ (ffirst @)))", "(merge C C)", "(into (or C {}) (map (fn [$I] [I I])) [1 2])"},
 	'I': {"(count V)", "(count S)", "(get C I 0)", "(count (:c M))", "(:n M 0)", "(+ I I)", "(mod I 7)", "(- I 1)", "(max I I)", "(count (keys C))", "(count (vals M))", "(* I 2)", "(inc I)"},
 	'A': {"M", "V", "S", "C", "I", "(peek V)", "(first V)", "(nth V I nil)", "(let [%M M later (fn [] @)] [M (later)])", "(def saved M)", "saved",
 		"(:t-u M)", "(:t_u M)", "(get M T)", "(get M [:c I])", "(get-in M [:v 0] A)", "(get-in M [:by V])", "(last V)", "(first (keys C))", "(first (vals M))", "(and (seq S) A)", "(first M)", "(get M V A)", "#{V}", "{V C}", "((or M {}) K A)"},
@@ -73,6 +73,7 @@ const manyFields = "[(:f1 @) (:f2 @) (:f3 @) (:f4 @) (:f5 @) (:f6 @) (:f7 @) (:f
 const prologue = `
 (def m0 {:v [1] :s #{1} :c {1 1}}) (def v0 (vec (range 40))) (def s0 (set (range 40))) (def c0 (zipmap (range 40) (range 40)))
 (def i0 3) (def a0 nil) (def b0 true) (def saved nil)
+(defn backwards [a b] (compare (pr-str b) (pr-str a)))
 (defn tweak [m i] (assoc-in m [:c i] i))
 (defn swap-in [i m] (if (odd? i) m (assoc m :a m)))`
 

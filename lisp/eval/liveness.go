@@ -65,8 +65,7 @@ func (s *scope) read(b *binding, p parts) (last bool) {
 
 // part returns the bit for a keyword or an index, or whole if it may share its entry with another key.
 func (b *binding) part(key *ir.Node) parts {
-	twin := func(name string) string { return strings.ReplaceAll(name, "-", "_") }
-	i := slices.IndexFunc(b.keys, func(k *ir.Node) bool { return k.Op == key.Op && k.Int == key.Int && twin(k.Text) == twin(key.Text) })
+	i := slices.IndexFunc(b.keys, func(k *ir.Node) bool { return k.Op == key.Op && k.Int == key.Int && areTwins(k.Text, key.Text) })
 	if i < 0 && len(b.keys) < 15 {
 		i, b.keys = len(b.keys), append(b.keys, key)
 	}
@@ -74,6 +73,11 @@ func (b *binding) part(key *ir.Node) parts {
 		return whole
 	}
 	return 1 << i
+}
+
+// areTwins reports whether two names are the same but for - and _.
+func areTwins(a, b string) bool {
+	return len(a) == len(b) && (a == b || strings.ReplaceAll(a, "-", "_") == strings.ReplaceAll(b, "-", "_"))
 }
 
 // markEdited finds the locals that are the collection in a call of an editing builtin.
@@ -95,6 +99,9 @@ func (l *linker) markEdited(n *ir.Node) {
 	}
 }
 
+// longestAlias bounds the name of a field that is linked anew at each use.
+const longestAlias = 256
+
 // isAlias reports whether a binding is better looked up where it is used. A part that will be
 // edited is, because only there is it known whether the whole still needs it.
 func (l *linker) isAlias(bind *ir.Node) bool {
@@ -109,7 +116,7 @@ func (l *linker) isAlias(bind *ir.Node) bool {
 	if calls(init, "ptc.core/as-map", 1) {
 		return l.bindings[init.Kids[1].Int].alias == nil
 	}
-	return l.bindings[bind.Int].edited && (isField(init) || b.ordered && isItem(init))
+	return l.bindings[bind.Int].edited && (isField(init) && len(init.Kids[0].Text) <= longestAlias || b.ordered && isItem(init))
 }
 
 // holder returns the binding whose slot holds the value of n, perhaps

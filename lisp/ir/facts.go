@@ -29,8 +29,14 @@ type Facts struct {
 	Upstream []UpstreamCall // every tool/call whose server and tool are literals
 	Dynamic  []diag.Pos     // every other use of tool/call, as a value too
 
-	bound   []*Node // by binding number, the written map that a local always holds
-	argKeys []string
+	bound     []*Node // by binding number, the written map that a local always holds
+	argKeys   []string
+	keysByMap map[*Node]writtenKeys // many calls may share one map through a local
+}
+
+type writtenKeys struct {
+	keys  []string
+	known bool
 }
 
 // A ToolUse is one mention of tool/NAME.
@@ -60,6 +66,7 @@ func (f *Facts) Read(d *Definition) {
 func (f *Facts) reset() {
 	f.Refs, f.Tools, f.Upstream, f.Dynamic = f.Refs[:0], f.Tools[:0], f.Upstream[:0], f.Dynamic[:0]
 	f.bound, f.argKeys = f.bound[:0], f.argKeys[:0]
+	f.keysByMap = nil
 }
 
 func (f *Facts) sortRefs() {
@@ -204,6 +211,9 @@ func (f *Facts) keysOf(args *Node) (keys []string, known bool) {
 	if args = f.resolve(args); args.Op != Map || len(args.Kids) > 2*maxKeys {
 		return nil, false
 	}
+	if read, ok := f.keysByMap[args]; ok {
+		return read.keys, read.known
+	}
 	start, known := len(f.argKeys), true
 	for i := 0; i < len(args.Kids); i += 2 {
 		switch key := &args.Kids[i]; key.Op {
@@ -215,5 +225,11 @@ func (f *Facts) keysOf(args *Node) (keys []string, known bool) {
 			known = false
 		}
 	}
-	return slices.Clip(f.argKeys[start:]), known
+	if keys = slices.Clip(f.argKeys[start:]); len(f.bound) > 0 {
+		if f.keysByMap == nil {
+			f.keysByMap = map[*Node]writtenKeys{}
+		}
+		f.keysByMap[args] = writtenKeys{keys, known}
+	}
+	return keys, known
 }
