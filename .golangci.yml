@@ -43,17 +43,23 @@ linters:
             - github.com/ptcc-dev/ptcc/lisp/syntax
             - github.com/ptcc-dev/ptcc/lisp/ir
             - github.com/ptcc-dev/ptcc/lisp/diag
+        decimal:
+          files: ["**/lisp/internal/decimal/*.go", "!$test"]
+          list-mode: lax
+          deny: *ours
         value:
           files: ["**/lisp/value/*.go", "!$test"]
           list-mode: lax
           deny: *ours
           allow:
+            - github.com/ptcc-dev/ptcc/lisp/internal/decimal
             - github.com/ptcc-dev/ptcc/lisp/diag
         builtin:
           files: ["**/lisp/builtin/*.go", "!$test"]
           list-mode: lax
           deny: *ours
           allow:
+            - github.com/ptcc-dev/ptcc/lisp/internal/decimal
             - github.com/ptcc-dev/ptcc/lisp/value
             - github.com/ptcc-dev/ptcc/lisp/diag
         signature:
@@ -68,6 +74,7 @@ linters:
           list-mode: lax
           deny: *ours
           allow:
+            - github.com/ptcc-dev/ptcc/lisp/internal/decimal
             - github.com/ptcc-dev/ptcc/lisp/diag
             - github.com/ptcc-dev/ptcc/lisp/ir
             - github.com/ptcc-dev/ptcc/lisp/value

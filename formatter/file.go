@@ -15,7 +15,7 @@ const maxIndent = 200
 // has been read back and holds the same forms. A text with faults gives only those.
 func File(source string) (string, []*diag.Diagnostic) {
 	f := indenter{page: page{source: source, out: make([]byte, 0, len(source)+len(source)/16+1)}}
-	parser := syntax.Parser{KeepComments: true}
+	parser := syntax.Parser{KeepComments: true, AnyMetadata: true}
 	parser.Reset(source)
 	end := int32(0)
 	for form, ok := parser.Next(); ok; form, ok = parser.Next() {
@@ -153,7 +153,7 @@ func (f *indenter) isFull() bool { return len(f.out) > syntax.MaxSource }
 
 // compare reads both texts, and reports the first form or comment that differs.
 func compare(parser *syntax.Parser, source, formatted string) *diag.Diagnostic {
-	rereader := syntax.Parser{KeepComments: true}
+	rereader := syntax.Parser{KeepComments: true, AnyMetadata: true}
 	parser.Reset(source)
 	rereader.Reset(formatted)
 	for {

@@ -50,6 +50,7 @@ identity ; inc ; + ; < ; >= ; conj ; assoc ; vector ; compare ; keyword ; reduce
 (YearMonth/of 2024 2) ; (ZoneId/of "America/New_York") ; ZoneOffset/UTC ; (Duration/ofMillis 0) ; (Duration/ofNanos -1)
 (Duration/ofMillis Long/MAX_VALUE) ; (Period/of 1 -2 3) ; (Period/ofYears 2147483647) ; DayOfWeek/MONDAY ; Month/MAY
 ChronoUnit/NANOS ; ChronoUnit/DAYS ; ChronoUnit/YEARS ; ChronoField/DAY_OF_YEAR ; RoundingMode/HALF_EVEN ; Locale/US
+0M ; -2.50M ; 1e20000M ; 1e-20000M
 (URI. "http://u@h:1/a%ff?q#f") ; (DecimalFormat. "#,.0%;(#)") ; (MathContext. 3) ; (Base64/getDecoder) ; "%tF %t"
 java.text.Normalizer$Form/NFD ; TextStyle/FULL ; DateTimeFormatter/ISO_LOCAL_DATE ; (DateTimeFormatter/ofPattern "EEE d MMM yy h:mm a XXX")`
 

@@ -19,7 +19,7 @@ type frontEnd struct {
 	facts    ir.Facts
 }
 
-var frontEnds = sync.Pool{New: func() any { return new(frontEnd) }}
+var frontEnds = sync.Pool{New: func() any { return &frontEnd{parser: syntax.Parser{AnyMetadata: true}} }}
 
 // prepare reads, checks and links a program. None of it has run if this fails.
 func (s *Session) prepare(program string) (linked eval.Program, err error) {

@@ -58,6 +58,9 @@ func (s *scope) Explain(symbol string, locals []string) *diag.Diagnostic {
 			names = append(names, export.Ref)
 		}
 	}
+	if fault.Hint = language.JavaHint(symbol, names); fault.Hint != "" {
+		return fault
+	}
 	if fault.Hint = diag.DidYouMean(diag.Near(symbol, slices.Values(names))); fault.Hint != "" {
 		return fault
 	}

@@ -161,7 +161,7 @@ func describe(n *syntax.Node) string {
 		return "nil"
 	case syntax.True, syntax.False:
 		return "a boolean"
-	case syntax.Integer, syntax.Float:
+	case syntax.Integer, syntax.Float, syntax.Decimal:
 		return "a number"
 	case syntax.String, syntax.Char:
 		return "a string"

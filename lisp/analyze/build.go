@@ -11,6 +11,7 @@ const (
 	builtinAsMap         = "ptc.core/as-map"
 	builtinAsSeq         = "ptc.core/as-seq"
 	builtinAssertFailed  = "ptc.core/assert-failed"
+	builtinBigDec        = "bigdec"
 	builtinCapturePrints = "ptc.core/capture-prints"
 	builtinConcat        = "concat"
 	builtinEqual         = "="
@@ -24,6 +25,7 @@ const (
 	builtinNthNext       = "nthnext"
 	builtinRange         = "range"
 	builtinSeq           = "seq"
+	builtinWithPrecision = "ptc.core/with-precision"
 )
 
 const (

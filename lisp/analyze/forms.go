@@ -134,6 +134,8 @@ func specialForm(symbol string) func(*Analyzer, *syntax.Node, position) ir.Node 
 		return (*Analyzer).whenNot
 	case "with-out-str":
 		return (*Analyzer).withOutStr
+	case "with-precision":
+		return (*Analyzer).withPrecision
 	}
 	return nil
 }
@@ -189,4 +191,5 @@ var forms = [...]Form{
 	{"when-not", "(when-not test body ...)", "Evaluates the body if test is nil or false."},
 	{"when-some", "(when-some [name value] body ...)", "Evaluates the body with name bound unless the value is nil."},
 	{"with-out-str", "(with-out-str body ...)", "Gives what the body prints, as a string."},
+	{"with-precision", "(with-precision digits :rounding HALF_UP body ...)", "Evaluates the body with arithmetic on decimals rounded to so many significant digits; :rounding and its mode may be left out."},
 }

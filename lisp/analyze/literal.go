@@ -26,6 +26,8 @@ func (a *Analyzer) atom(result *ir.Node, n *syntax.Node) {
 	case syntax.Float:
 		f, _ := strconv.ParseFloat(n.Text, 64) // out of range reads as an infinity, as in Clojure
 		result.Op, result.Int = ir.Float, int64(math.Float64bits(f))
+	case syntax.Decimal:
+		*result = a.callBuiltin(builtinBigDec, n.Pos, ir.Node{Op: ir.String, Pos: n.Pos, Text: n.Text})
 	case syntax.String, syntax.Char:
 		result.Op, result.Text = ir.String, n.Text
 	case syntax.Keyword:

@@ -13,7 +13,7 @@ var absentMacros = [...]string{
 	"ns", "in-ns", "require", "use", "refer-clojure",
 	"defmacro", "definline", "defrecord", "deftype", "defstruct", "defmulti", "defmethod",
 	"defprotocol", "definterface", "extend-type", "extend-protocol", "reify", "proxy",
-	"binding", "with-redefs", "with-local-vars", "with-open", "with-precision", "memfn", "amap", "areduce",
+	"binding", "with-redefs", "with-local-vars", "with-open", "memfn", "amap", "areduce",
 }
 
 // refuseForm reports a call of an absent macro. Analysing its arguments would only bury

@@ -33,6 +33,8 @@ func appendForm(text []byte, n *syntax.Node) []byte {
 		return append(text, `#"`+content+`"`...)
 	case syntax.Keyword:
 		return append(text, ":"+content...)
+	case syntax.Decimal:
+		return append(text, content+"M"...)
 	case syntax.Integer, syntax.Float, syntax.Symbol:
 		return append(text, content...)
 	}

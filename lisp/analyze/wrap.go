@@ -43,6 +43,27 @@ func (a *Analyzer) time(n *syntax.Node, _ position) ir.Node {
 }
 
 func (a *Analyzer) withOutStr(n *syntax.Node, _ position) ir.Node {
-	clause := a.node(ir.Clause, n.Pos, a.body(n.Items[1:], notTail))
-	return a.callBuiltin(builtinCapturePrints, n.Pos, a.node(ir.Fn, n.Pos, clause))
+	return a.callBuiltin(builtinCapturePrints, n.Pos, a.thunk(n, n.Items[1:]))
+}
+
+func (a *Analyzer) withPrecision(n *syntax.Node, _ position) ir.Node {
+	if len(n.Items) < 2 {
+		return a.misused(n, n, "needs a number of digits")
+	}
+	digits, body := a.expr(&n.Items[1], notTail), n.Items[2:]
+	mode := ir.Node{Op: ir.Symbol, Pos: n.Pos, Text: "HALF_UP"}
+	if len(body) >= 2 && body[0].Kind == syntax.Keyword && body[0].Text == "rounding" {
+		if body[1].Kind == syntax.Symbol && !isQualified(body[1].Text) {
+			mode = a.refArgument(&body[1])
+		} else {
+			mode = a.expr(&body[1], notTail)
+		}
+		body = body[2:]
+	}
+	return a.callBuiltin(builtinWithPrecision, n.Pos, digits, mode, a.thunk(n, body))
+}
+
+// thunk makes a function of no arguments from the body of the form n.
+func (a *Analyzer) thunk(n *syntax.Node, body []syntax.Node) ir.Node {
+	return a.node(ir.Fn, n.Pos, a.node(ir.Clause, n.Pos, a.body(body, notTail)))
 }

@@ -56,7 +56,7 @@ const (
 	noTypes     = "Types and polymorphism"
 	noMetadata  = "Metadata"
 	noIO        = "Input and output"
-	noRatios    = "Ratios and decimals"
+	noRatios    = "Ratios"
 	noJava      = "Java arrays and interop"
 	noInternals = "Internals of Clojure"
 )
@@ -121,7 +121,6 @@ var absences = [...]Absence{
 	{noIO, "clojure.pprint/cl-format", "write (format \"%,d of %s\" n (str/join \", \" xs))"},
 
 	{noRatios, "numerator denominator rationalize", "/ gives a float: keep the two integers, and use quot and rem"},
-	{noRatios, "with-precision *math-context*", "count in whole cents, or round the result: (format \"%.2f\" x)"},
 
 	{noJava, "aclone amap areduce aset aset-boolean aset-byte aset-char aset-double aset-float aset-int aset-long " +
 		"aset-short boolean-array booleans bytes bytes? chars doubles float-array floats " +
@@ -142,6 +141,7 @@ var absences = [...]Absence{
 	{noJava, "Currency", "keep what you need of each currency in a map, such as {\"USD\" 2 \"JPY\" 0}"},
 	{noJava, "Random", "use (rand), (rand-int n), (rand-nth xs) or (shuffle xs)"},
 
+	{noInternals, "*math-context*", "write (with-precision 10 body)"},
 	{noInternals, "find-keyword", "keywords are not interned: make one with (keyword name)"},
 	{noInternals, "unchecked-char char-escape-string char-name-string",
 		"a character is a string: make one with (char code), and show its escape with (pr-str s)"},

@@ -5,15 +5,16 @@ import (
 	"math/big"
 
 	"github.com/ptcc-dev/ptcc/lisp/diag"
+	"github.com/ptcc-dev/ptcc/lisp/internal/decimal"
 	"github.com/ptcc-dev/ptcc/lisp/value"
 )
 
 var arithmetic = family{"Arithmetic", inCore, []entry{
-	{usage: "(+ & xs)", fn: addAll, quick: quickAdd, doc: "The sum. Integers have no bound, and one float makes the result a float."},
+	{usage: "(+ & xs)", fn: addAll, quick: quickAdd, doc: "The sum. Integers have no bound, one decimal makes the result a decimal, and one float makes it a float."},
 	{usage: "(- x & ys)", fn: subtractAll, doc: "x less each y; with no y, x negated."},
 	{usage: "(* & xs)", fn: multiplyAll, doc: "The product."},
 	{usage: "(/ x & ys)", fn: divideAll,
-		doc: "x divided by each y, as a float; with no y, 1 divided by x. Dividing by the integer 0 is an error. See quot."},
+		doc: "x divided by each y, as a float, or as a decimal if one is and the digits end; with no y, 1 divided by x. Dividing by 0 or 0M is an error. See quot."},
 	{usage: "(inc x)", fn: increment, quick: quickIncrement, doc: "x plus 1."},
 	{usage: "(dec x)", fn: decrement, doc: "x less 1."},
 	{usage: "(quot x y)", fn: quot, doc: "x divided by y, with the fraction dropped."},
@@ -33,21 +34,23 @@ type operator struct {
 	ints   func(a, b int64) (int64, bool)
 	floats func(a, b float64) float64 // nil if only integers are allowed
 	bigs   func(result, a, b *big.Int) *big.Int
-	// divides refuses an integer zero on the right; widens marks a result as long as both operands together.
+	// decimals is nil whenever floats is.
+	decimals func(a, b decimal.Number) decimal.Number
+	// divides refuses an exact zero on the right; widens marks a result as long as both operands together.
 	divides, widens bool
 }
 
 var (
-	addition = operator{ints: value.AddInts, bigs: (*big.Int).Add,
+	addition = operator{ints: value.AddInts, bigs: (*big.Int).Add, decimals: decimal.Number.Add,
 		floats: func(a, b float64) float64 { return a + b }}
-	subtraction = operator{ints: value.SubtractInts, bigs: (*big.Int).Sub,
+	subtraction = operator{ints: value.SubtractInts, bigs: (*big.Int).Sub, decimals: decimal.Number.Subtract,
 		floats: func(a, b float64) float64 { return a - b }}
-	multiplication = operator{ints: value.MultiplyInts, bigs: (*big.Int).Mul, widens: true,
+	multiplication = operator{ints: value.MultiplyInts, bigs: (*big.Int).Mul, decimals: decimal.Number.Multiply, widens: true,
 		floats: func(a, b float64) float64 { return a * b }}
-	truncatedDivision = operator{bigs: (*big.Int).Quo, divides: true,
+	truncatedDivision = operator{bigs: (*big.Int).Quo, decimals: decimal.Number.Quot, divides: true,
 		ints:   func(a, b int64) (int64, bool) { return a / b, a != math.MinInt64 },
 		floats: func(a, b float64) float64 { return math.Trunc(a/b) + 0 }} // adding 0 clears the sign of -0.0
-	truncatedRemainder = operator{bigs: (*big.Int).Rem, floats: floatRemainder, divides: true,
+	truncatedRemainder = operator{bigs: (*big.Int).Rem, decimals: decimal.Number.Rem, floats: floatRemainder, divides: true,
 		ints: func(a, b int64) (int64, bool) { return a % b, true }}
 )
 
@@ -70,6 +73,9 @@ func (op *operator) apply(c *context, a, b val) val {
 		}
 	}
 	if op.floats != nil && (!isInteger(a) || !isInteger(b)) {
+		if inDecimals(a, b) {
+			return c.Decimal(c.Rounding.Round(op.decimals(decimalArg(a), decimalArg(b))))
+		}
 		return value.Float(op.floats(operand(a), operand(b)))
 	}
 	x, y := bigArg(a), bigArg(b)
@@ -113,15 +119,15 @@ func (op *operator) fold(c *context, result val, rest []val) val {
 }
 
 func checkDivisor(a, b val) {
-	if y, ok := b.AsInt(); ok && y == 0 {
+	if y, ok := b.AsInt(); ok && y == 0 || b.IsDecimal() && signOf(b) == 0 {
 		panic(diag.Errorf(diag.ArithmeticError, "division by zero: cannot divide %s by 0", value.Brief(numberArg(a))).
 			Hintf("test the divisor first, as in (if (zero? n) 0 (/ total n))"))
 	}
 }
 
 func isInteger(v val) bool {
-	_, isFloat := v.AsFloat()
-	return !isFloat && v.IsNumber()
+	_, isSmall := v.AsInt()
+	return isSmall || v.Kind() == value.KindBig
 }
 
 func numberArg(v val) val {
@@ -163,6 +169,9 @@ func signOf(v val) float64 {
 		return 1
 	case f < 0:
 		return -1
+	case v.IsDecimal(): // it may be too small for a float
+		d, _ := v.AsDecimal()
+		return float64(d.Sign())
 	default:
 		return f
 	}
@@ -198,12 +207,12 @@ func absolute(c *context, args []val) val {
 
 func divideAll(c *context, args []val) val {
 	if len(args) == 1 {
-		return divide(value.Int(1), args[0])
+		return divide(c, value.Int(1), args[0])
 	}
 	result := args[0]
 	for _, x := range args[1:] {
 		c.Step()
-		result = divide(result, x)
+		result = divide(c, result, x)
 	}
 	return result
 }
@@ -212,8 +221,11 @@ func divideAll(c *context, args []val) val {
 const exactInFloat = 1 << 53
 
 // divide is a/b, rounded once even if the integers are too large for floats.
-func divide(a, b val) val {
+func divide(c *context, a, b val) val {
 	checkDivisor(a, b)
+	if inDecimals(a, b) {
+		return divideDecimals(c, decimalArg(a), decimalArg(b), c.Rounding)
+	}
 	x, y := operand(a), operand(b)
 	if (math.Abs(x) >= exactInFloat || math.Abs(y) >= exactInFloat) && isInteger(a) && isInteger(b) {
 		p, q := new(big.Float).SetInt(bigArg(a)), new(big.Float).SetInt(bigArg(b))

@@ -6,6 +6,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/ptcc-dev/ptcc/lisp/diag"
+	"github.com/ptcc-dev/ptcc/lisp/internal/decimal"
 	"github.com/ptcc-dev/ptcc/lisp/value"
 )
 
@@ -23,13 +24,13 @@ var coercions = family{"Converting and rounding numbers", inCore, []entry{
 	{usage: "(num x)", doc: "x, which must be a number.",
 		fn: func(_ *context, args []val) val { return numberArg(args[0]) }},
 	{usage: "(floor x)", in: inNone, doc: "The greatest integer that is not above x.",
-		fn: func(c *context, args []val) val { return roundWith(c, args[0], math.Floor) }},
+		fn: func(c *context, args []val) val { return roundWith(c, args[0], math.Floor, decimal.Floor) }},
 	{usage: "(ceil x)", in: inNone, doc: "The least integer that is not below x.",
-		fn: func(c *context, args []val) val { return roundWith(c, args[0], math.Ceil) }},
+		fn: func(c *context, args []val) val { return roundWith(c, args[0], math.Ceil, decimal.Ceiling) }},
 	{usage: "(round x)", in: inNone, doc: "The integer nearest to x; a half goes away from zero.",
-		fn: func(c *context, args []val) val { return roundWith(c, args[0], math.Round) }},
+		fn: func(c *context, args []val) val { return roundWith(c, args[0], math.Round, decimal.HalfUp) }},
 	{usage: "(trunc x)", in: inNone, doc: "x without its fraction, as an integer.",
-		fn: func(c *context, args []val) val { return roundWith(c, args[0], math.Trunc) }},
+		fn: func(c *context, args []val) val { return roundWith(c, args[0], math.Trunc, decimal.Down) }},
 }}
 
 func toInt32(c *context, args []val) val { return narrow(c, args[0], 32) }
@@ -47,10 +48,12 @@ func notText(v val, parser string) val {
 	return v
 }
 
-// roundWith makes an integer of a float. NaN and the infinities stay as they are.
-func roundWith(c *context, v val, round func(float64) float64) val {
+// roundWith makes an integer of a float or a decimal. NaN and the infinities stay as they are.
+func roundWith(c *context, v val, round func(float64) float64, mode decimal.Mode) val {
 	f, ok := v.AsFloat()
-	if !ok {
+	if d, isDecimal := v.AsDecimal(); isDecimal {
+		return c.Big(d.Rescale(0, mode).Unscaled)
+	} else if !ok {
 		return numberArg(v)
 	}
 	switch f = round(f); {
@@ -72,7 +75,7 @@ func wholePart(c *context, v val) val {
 			return value.Int(int64(r))
 		}
 	}
-	whole := roundWith(c, notText(v, "parse-long"), math.Trunc)
+	whole := roundWith(c, notText(v, "parse-long"), math.Trunc, decimal.Down)
 	if f, ok := whole.AsFloat(); ok {
 		if math.IsNaN(f) {
 			return value.Int(0)

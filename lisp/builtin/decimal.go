@@ -5,115 +5,165 @@ import (
 	"strconv"
 
 	"github.com/ptcc-dev/ptcc/lisp/diag"
+	"github.com/ptcc-dev/ptcc/lisp/internal/decimal"
 	"github.com/ptcc-dev/ptcc/lisp/value"
 )
 
-// There is no decimal type. These methods of BigDecimal work exactly on the digits that
-// a float prints, and give the float nearest to the result, which is exact to 15 digits.
-
-var decimals = family{"Rounding decimals", inNone, []entry{
-	{usage: "(bigdec x)", fn: toDecimal, in: inCore, doc: "A number, or the one that a string spells. There is no decimal type: it is an integer or a float."},
-	{usage: "(BigDecimal. x)", fn: toDecimal, doc: "The same as bigdec."},
-	{usage: "(BigDecimal/valueOf x)", fn: toDecimal, doc: "The same as bigdec."},
-	{usage: "BigDecimal/ZERO", doc: "0.", fn: func(*context, []val) val { return value.Int(0) }},
-	{usage: "BigDecimal/ONE", doc: "1.", fn: func(*context, []val) val { return value.Int(1) }},
+var decimals = family{"Decimals", inNone, []entry{
+	{usage: "(bigdec x)", fn: toDecimal, in: inCore, doc: "An exact decimal such as 19.99M, from a number or its text. A float gives the digits that it prints."},
+	{usage: "(BigDecimal. x) (BigDecimal. x math-context)", fn: newBigDecimal, doc: "As bigdec, but a float gives its exact binary value, as in Java."},
+	{usage: "(BigDecimal/valueOf x) (BigDecimal/valueOf unscaled scale)", fn: decimalOf, doc: "As bigdec; 1999 with a scale of 2 gives 19.99M."},
+	{usage: "BigDecimal/ZERO", doc: "0M.", fn: func(c *context, _ []val) val { return wholeDecimal(c, 0) }},
+	{usage: "BigDecimal/ONE", doc: "1M.", fn: func(c *context, _ []val) val { return wholeDecimal(c, 1) }},
+	{usage: "BigDecimal/TEN", doc: "10M.", fn: func(c *context, _ []val) val { return wholeDecimal(c, 10) }},
+	{usage: "BigDecimal/ROUND_UP", doc: "The same as RoundingMode/UP.",
+		fn: func(c *context, _ []val) val { return roundingEnum.member(c, int(decimal.Up)) }},
+	{usage: "BigDecimal/ROUND_DOWN", doc: "The same as RoundingMode/DOWN.",
+		fn: func(c *context, _ []val) val { return roundingEnum.member(c, int(decimal.Down)) }},
 	{usage: "BigDecimal/ROUND_HALF_UP", doc: "The same as RoundingMode/HALF_UP.",
-		fn: func(c *context, _ []val) val { return roundingEnum.member(c, roundingHalfUp) }},
+		fn: func(c *context, _ []val) val { return roundingEnum.member(c, int(decimal.HalfUp)) }},
 	{usage: "BigDecimal/ROUND_HALF_EVEN", doc: "The same as RoundingMode/HALF_EVEN.",
-		fn: func(c *context, _ []val) val { return roundingEnum.member(c, roundingHalfEven) }},
-	{usage: "(.setScale x places) (.setScale x places mode)",
-		doc: "x rounded to so many decimal places, by the digits that it prints: 2.675 goes half up to 2.68. To show trailing zeros, use format.",
-		fn:  func(c *context, args []val) val { return roundDecimal(c, decimalArg(args[0]), args[1:]) }},
-	{usage: "(.add x y)", doc: "The sum of two numbers, by their decimal digits: 0.1 and 0.2 give 0.3.",
-		fn: func(c *context, args []val) val { return decimalOperation(c, args, (*big.Rat).Add) }},
-	{usage: "(.subtract x y)", doc: "x less y, by their decimal digits.",
-		fn: func(c *context, args []val) val { return decimalOperation(c, args, (*big.Rat).Sub) }},
-	{usage: "(.multiply x y)", doc: "The product of two numbers, by their decimal digits.",
-		fn: func(c *context, args []val) val { return decimalOperation(c, args, (*big.Rat).Mul) }},
-	{usage: "(.divide x y) (.divide x y places mode)", fn: divideDecimals, doc: "x divided by y, by their decimal digits, and rounded as by .setScale."},
-	{usage: "(.negate x)", fn: subtractAll, doc: "A number with the other sign."},
+		fn: func(c *context, _ []val) val { return roundingEnum.member(c, int(decimal.HalfEven)) }},
+	{usage: "(MathContext. digits) (MathContext. digits mode)", doc: "So many significant digits, or all for 0. Halves round up unless a RoundingMode is given.",
+		fn: func(c *context, args []val) val { return newMathContext(c, roundingOf(args)) }},
+	{usage: "MathContext/DECIMAL32", doc: "7 digits, with halves rounded to even.",
+		fn: func(c *context, _ []val) val {
+			return newMathContext(c, decimal.Rounding{Digits: 7, Mode: decimal.HalfEven})
+		}},
+	{usage: "MathContext/DECIMAL64", doc: "16 digits, with halves rounded to even.",
+		fn: func(c *context, _ []val) val {
+			return newMathContext(c, decimal.Rounding{Digits: 16, Mode: decimal.HalfEven})
+		}},
+	{usage: "MathContext/DECIMAL128", doc: "34 digits, with halves rounded to even.",
+		fn: func(c *context, _ []val) val {
+			return newMathContext(c, decimal.Rounding{Digits: 34, Mode: decimal.HalfEven})
+		}},
+	{usage: "(ptc.core/with-precision digits mode f)", doc: "(f), with arithmetic on decimals rounded; with-precision calls it.",
+		fn: func(c *context, args []val) val {
+			defer func(outer decimal.Rounding) { c.Rounding = outer }(c.Rounding)
+			c.Rounding = roundingOf(args[:2])
+			return c.Call(args[2], nil)
+		}},
 }}
 
-const (
-	roundingUp = iota
-	roundingDown
-	roundingCeiling
-	roundingFloor
-	roundingHalfUp
-	roundingHalfDown
-	roundingHalfEven
-)
-
+// roundingEnum is in the order of decimal.Mode.
 var roundingEnum = javaEnum{class: "RoundingMode", doc: "A way to round, for .setScale and .divide.",
 	members: []string{"UP", "DOWN", "CEILING", "FLOOR", "HALF_UP", "HALF_DOWN", "HALF_EVEN"}}
 
-// maxDecimalPlaces is beyond the digits of any float.
-const maxDecimalPlaces = 400
+func wholeDecimal(c *context, n int64) val { return c.Decimal(decimal.Number{Unscaled: big.NewInt(n)}) }
 
 func toDecimal(c *context, args []val) val {
 	s, ok := args[0].AsString()
 	if !ok {
-		return numberArg(args[0])
+		return c.Decimal(decimalArg(args[0]))
 	}
-	if n, ok := readBigInteger(c, s); ok {
-		return n
+	value.CheckDecimal(len(s), 0) // reading takes quadratic time
+	d, ok := decimal.Parse(s)
+	if !ok {
+		panic(value.Expected("the text of a decimal, such as \"-19.99\"", args[0]).
+			Hintf("take out spaces, commas and currency signs first; (parse-double s) is nil for what is no number"))
 	}
-	return javaParseFloat(c, args)
+	return c.Decimal(d)
 }
 
-func decimalArg(v val) *big.Rat {
-	f := floatArg(v)
-	if !isFinite(f) {
-		panic(value.Expected("a number within the range of floats", v))
+func newBigDecimal(c *context, args []val) val {
+	x := toDecimal(c, args)
+	if f, ok := args[0].AsFloat(); ok {
+		x = c.Decimal(decimal.Exactly(f))
 	}
-	if n, ok := v.AsBig(); ok {
-		return new(big.Rat).SetInt(n)
-	}
-	exact, _ := new(big.Rat).SetString(strconv.FormatFloat(f, 'e', -1, 64))
-	return exact
+	return roundedBy(c, decimalArg(x), args[1:])
 }
 
-func decimalValue(c *context, exact *big.Rat, asInteger bool) val {
-	if asInteger && exact.IsInt() {
-		return c.Big(exact.Num())
+func decimalOf(c *context, args []val) val {
+	if len(args) == 1 {
+		return toDecimal(c, args)
 	}
-	f, _ := exact.Float64()
-	return value.Float(f)
+	return c.Decimal(decimal.Number{Unscaled: bigArg(args[0]), Scale: scaleArg(args[1])})
 }
 
-func decimalOperation(c *context, args []val, op func(result, a, b *big.Rat) *big.Rat) val {
-	return decimalValue(c, op(new(big.Rat), decimalArg(args[0]), decimalArg(args[1])), isInteger(args[0]) && isInteger(args[1]))
+// decimalArg returns any finite number as a decimal.
+func decimalArg(v val) decimal.Number {
+	d, ok := numberArg(v).ToDecimal()
+	if !ok {
+		panic(value.Expected("a finite number", v))
+	}
+	value.CheckDecimal(d.Bits(), d.Scale)
+	return d
 }
 
-func divideDecimals(c *context, args []val) val {
-	if signOf(args[1]) == 0 {
-		checkDivisor(args[0], value.Int(0))
-	}
-	if len(args) == 2 {
-		return decimalOperation(c, args, (*big.Rat).Quo)
-	}
-	return roundDecimal(c, new(big.Rat).Quo(decimalArg(args[0]), decimalArg(args[1])), args[2:])
+func scaleArg(v val) int {
+	value.CheckDecimal(0, indexArg(v))
+	return indexArg(v)
 }
 
-// roundDecimal takes the places and then the mode, without which no digit may be lost.
-func roundDecimal(c *context, x *big.Rat, how []val) val {
-	places := min(max(indexArg(how[0]), -maxDecimalPlaces), maxDecimalPlaces)
-	step, _ := new(big.Rat).SetString("1e" + strconv.Itoa(-places))
-	x.Quo(x, step)
-	steps, rest := new(big.Int).QuoRem(x.Num(), x.Denom(), new(big.Int))
-	if len(how) == 1 && rest.Sign() != 0 {
-		panic(diag.Errorf(diag.ArithmeticError, "the number has more than %d decimal places", places).
-			Hintf("say how to round: (.setScale x %d RoundingMode/HALF_UP)", places))
-	}
-	if len(how) == 2 {
-		half := rest.Lsh(rest, 1).CmpAbs(x.Denom())
-		away := [...]bool{
-			roundingUp: true, roundingDown: false, roundingCeiling: x.Sign() > 0, roundingFloor: x.Sign() < 0,
-			roundingHalfUp: half >= 0, roundingHalfDown: half > 0, roundingHalfEven: half > 0 || half == 0 && steps.Bit(0) == 1,
-		}[roundingEnum.arg(how[1])]
-		if away {
-			steps.Add(steps, big.NewInt(int64(rest.Sign())))
+// modeArg also takes a mode's name, as with-precision has it, and its number, as older Java does.
+func modeArg(v val) decimal.Mode {
+	name, _ := v.AsName()
+	for mode, member := range roundingEnum.members {
+		if name == member || v.Identical(value.Int(mode)) {
+			return decimal.Mode(mode)
 		}
 	}
-	return decimalValue(c, x.Mul(x.SetInt(steps), step), places <= 0)
+	return decimal.Mode(roundingEnum.arg(v))
+}
+
+// inDecimals reports whether arithmetic on a and b is in decimals: one is a decimal, and the other is no float.
+func inDecimals(a, b val) bool {
+	return a.IsDecimal() && isRational(b) || b.IsDecimal() && isInteger(a)
+}
+
+// divideDecimals gives a float where Java fails, which is when nothing ends the digits.
+func divideDecimals(c *context, x, y decimal.Number, r decimal.Rounding) val {
+	if quotient, ends := r.Divide(x, y); ends {
+		return c.Decimal(quotient)
+	}
+	return value.Float(x.Ratio(y))
+}
+
+type mathContext struct {
+	namedObject
+	rounding decimal.Rounding
+}
+
+// roundingOf takes the digits, and then perhaps a mode.
+func roundingOf(args []val) decimal.Rounding {
+	r := decimal.Rounding{Digits: scaleArg(args[0]), Mode: decimal.HalfUp}
+	if r.Digits < 0 {
+		panic(value.Expected("0 digits or more", args[0]))
+	}
+	if len(args) == 2 {
+		r.Mode = modeArg(args[1])
+	}
+	return r
+}
+
+func newMathContext(c *context, r decimal.Rounding) val {
+	text := "precision=" + strconv.Itoa(r.Digits) + " roundingMode=" + roundingEnum.members[r.Mode]
+	return value.Of(&mathContext{newNamedObject(c, "MathContext", text), r})
+}
+
+// optionalRounding takes a MathContext, or no argument for all digits.
+func optionalRounding(args []val) decimal.Rounding {
+	if len(args) == 0 {
+		return decimal.Rounding{}
+	}
+	how, ok := args[0].Payload().(*mathContext)
+	if !ok {
+		panic(value.Expected("a MathContext", args[0]).Hintf("for two decimal places, write (.setScale x 2 RoundingMode/HALF_UP)"))
+	}
+	return how.rounding
+}
+
+func roundedBy(c *context, x decimal.Number, how []val) val {
+	return c.Decimal(optionalRounding(how).Round(x))
+}
+
+// exactlyAt returns x at a scale at which it loses no digit.
+func exactlyAt(x decimal.Number, scale int) decimal.Number {
+	rescaled := x.Rescale(scale, decimal.Down)
+	if rescaled.Compare(x) != 0 {
+		panic(diag.Errorf(diag.ArithmeticError, "the number has more than %d decimal places", scale).
+			Hintf("say how to round: (.setScale x %d RoundingMode/HALF_UP)", scale))
+	}
+	return rescaled
 }

@@ -4,31 +4,92 @@ import (
 	"math/big"
 	"strconv"
 
+	"github.com/ptcc-dev/ptcc/lisp/internal/decimal"
 	"github.com/ptcc-dev/ptcc/lisp/value"
 )
 
+// Where BigInteger has the method too, integers give an integer. Any other number is taken as by bigdec.
 var bigNumbers = family{"BigDecimal and BigInteger", inNone, []entry{
-	{usage: "BigDecimal/TEN", doc: "10.", fn: func(*context, []val) val { return value.Int(10) }},
 	{usage: "BigInteger/ZERO", doc: "0.", fn: func(*context, []val) val { return value.Int(0) }},
 	{usage: "BigInteger/ONE", doc: "1.", fn: func(*context, []val) val { return value.Int(1) }},
 	{usage: "(BigInteger. x)", fn: toBigInteger, doc: "The same as bigint."},
 	{usage: "(BigInteger/valueOf x)", fn: toBigInteger, doc: "The same as bigint."},
 	{usage: "(.toBigInteger x)", fn: toBigInteger, doc: "The same as bigint."},
+	{usage: "(.add x y) (.add x y math-context)", doc: "The exact sum of two numbers.",
+		fn: func(c *context, args []val) val { return addition.method(c, args) }},
+	{usage: "(.subtract x y) (.subtract x y math-context)", doc: "x less y, exactly.",
+		fn: func(c *context, args []val) val { return subtraction.method(c, args) }},
+	{usage: "(.multiply x y) (.multiply x y math-context)", doc: "The exact product of two numbers.",
+		fn: func(c *context, args []val) val { return multiplication.method(c, args) }},
+	{usage: "(.divide x y) (.divide x y mode-or-math-context) (.divide x y scale mode)", fn: divideMethod,
+		doc: "x divided by y, rounded as asked; a mode alone keeps the scale of x. With only two integers it is quot."},
+	{usage: "(.divideToIntegralValue x y)", doc: "As quot, exactly.",
+		fn: func(c *context, args []val) val { return truncatedDivision.method(c, args) }},
+	{usage: "(.remainder x y)", doc: "As rem, exactly.",
+		fn: func(c *context, args []val) val { return truncatedRemainder.method(c, args) }},
+	{usage: "(.negate x)", fn: subtractAll, doc: "A number with the other sign."},
 	{usage: "(.min x y)", fn: minimum, doc: "The same as min."},
 	{usage: "(.max x y)", fn: maximum, doc: "The same as max."},
 	{usage: "(.mod x y)", fn: mod, doc: "The same as mod."},
 	{usage: "(.gcd x y)", fn: greatestDivisor, doc: "The greatest common divisor of two integers."},
-	{usage: "(.pow x n)", fn: decimalPower, doc: "x to a whole power, by its decimal digits."},
-	{usage: "(.movePointRight x n)", doc: "x times 10 to the power of n, by its decimal digits: 19.99 and 2 give 1999.",
-		fn: func(c *context, args []val) val { return movePoint(c, args[0], indexArg(args[1])) }},
-	{usage: "(.movePointLeft x n)", doc: "x divided by 10 to the power of n, by its decimal digits.",
-		fn: func(c *context, args []val) val { return movePoint(c, args[0], -indexArg(args[1])) }},
-	{usage: "(.stripTrailingZeros x)", doc: "x, as an integer if it is whole.",
-		fn: func(c *context, args []val) val { return movePoint(c, args[0], 0) }},
-	{usage: "(.toPlainString x)", fn: plainDigits, doc: "The digits of x, with no exponent. To show trailing zeros, use format."},
-	{usage: "(MathContext. digits) (MathContext. digits mode)", fn: newMathContext, doc: "So many significant digits, for .round; halves round up unless a RoundingMode is given."},
-	{usage: "(.round x math-context)", fn: roundSignificant, doc: "x rounded to the significant digits of a MathContext."},
+	{usage: "(.pow x n) (.pow x n math-context)", fn: exactPower, doc: "x to a whole power, exactly."},
+	{usage: "(.setScale x scale) (.setScale x scale mode)", fn: setScale,
+		doc: "x as a decimal with so many places: 2.5M gives 2.50M for 2. To drop a digit it needs a RoundingMode."},
+	{usage: "(.round x math-context)", doc: "x rounded to the significant digits of a MathContext.",
+		fn: func(c *context, args []val) val { return roundedBy(c, decimalArg(args[0]), args[1:]) }},
+	{usage: "(.movePointRight x n)", doc: "x times 10 to the power of n: 19.99M and 2 give 1999M.",
+		fn: func(c *context, args []val) val { return movePoint(c, args[0], scaleArg(args[1])) }},
+	{usage: "(.movePointLeft x n)", doc: "x divided by 10 to the power of n.",
+		fn: func(c *context, args []val) val { return movePoint(c, args[0], -scaleArg(args[1])) }},
+	{usage: "(.stripTrailingZeros x)", doc: "x with the least scale that holds it: 2.50M gives 2.5M, and 100M gives 1E+2M.",
+		fn: func(c *context, args []val) val { return c.Decimal(decimalArg(args[0]).Stripped()) }},
+	{usage: "(.toPlainString x)", doc: "The digits of x, with no exponent.",
+		fn: func(c *context, args []val) val { return c.String(decimalArg(args[0]).Plain()) }},
+	{usage: "(.scale x)", doc: "How many digits of x come after the point.",
+		fn: func(_ *context, args []val) val { return value.Int(decimalArg(args[0]).Scale) }},
+	{usage: "(.precision x)", doc: "How many significant digits x has.",
+		fn: func(_ *context, args []val) val { return value.Int(decimalArg(args[0]).Precision()) }},
+	{usage: "(.unscaledValue x)", doc: "The digits of x as an integer: 19.99M gives 1999.",
+		fn: func(c *context, args []val) val { return c.Big(decimalArg(args[0]).Unscaled) }},
+	{usage: "(.longValueExact x)", doc: "As long, but an error if x has a fraction.",
+		fn: func(c *context, args []val) val { return narrow(c, setScale(c, []val{args[0], value.Int(0)}), 64) }},
+	{usage: "(.intValueExact x)", doc: "As int, but an error if x has a fraction.",
+		fn: func(c *context, args []val) val { return narrow(c, setScale(c, []val{args[0], value.Int(0)}), 32) }},
 }}
+
+func onlyIntegers(args []val) bool { return len(args) == 2 && allOf(args, isInteger) }
+
+// method is op as Java has it: on two numbers, and then perhaps a MathContext.
+func (op *operator) method(c *context, args []val) val {
+	if onlyIntegers(args) {
+		return op.apply(c, args[0], args[1])
+	}
+	if op.divides {
+		return c.Decimal(op.decimals(decimalArg(args[0]), divisorArg(args)))
+	}
+	return roundedBy(c, op.decimals(decimalArg(args[0]), decimalArg(args[1])), args[2:])
+}
+
+// divisorArg returns the second argument, which not even a float may make 0.
+func divisorArg(args []val) decimal.Number {
+	y := decimalArg(args[1])
+	checkDivisor(args[0], value.Int(y.Sign()))
+	return y
+}
+
+func divideMethod(c *context, args []val) val {
+	if onlyIntegers(args) {
+		return quot(c, args)
+	}
+	x, y, how := decimalArg(args[0]), divisorArg(args), args[2:]
+	switch _, significant := optional(how, 0).Payload().(*mathContext); {
+	case len(how) == 2:
+		return c.Decimal(x.DivideTo(y, scaleArg(how[0]), modeArg(how[1])))
+	case len(how) == 1 && !significant:
+		return c.Decimal(x.DivideTo(y, x.Scale, modeArg(how[0])))
+	}
+	return divideDecimals(c, x, y, optionalRounding(how))
+}
 
 // maxDivisorBits keeps one GCD, which is quadratic and cannot be interrupted, short.
 const maxDivisorBits = 1 << 16
@@ -41,54 +102,31 @@ func greatestDivisor(c *context, args []val) val {
 	return c.Big(compact(new(big.Int).GCD(nil, nil, a, b)))
 }
 
-func decimalPower(c *context, args []val) val {
-	x, n := decimalArg(args[0]), indexArg(args[1])
+func exactPower(c *context, args []val) val {
+	n := indexArg(args[1])
 	if n < 0 {
 		panic(value.Expected("a power of 0 or more", args[1]).Hintf("(Math/pow x n) takes any"))
 	}
-	c.AllocBits((max(x.Num().BitLen(), x.Denom().BitLen()) - 1) * n)
 	power := big.NewInt(int64(n))
-	above, below := new(big.Int).Exp(x.Num(), power, nil), new(big.Int).Exp(x.Denom(), power, nil)
-	if isInteger(args[0]) {
-		return c.Big(above)
+	if onlyIntegers(args) {
+		c.AllocBits((bigArg(args[0]).BitLen() - 1) * n)
+		return c.Big(new(big.Int).Exp(bigArg(args[0]), power, nil))
 	}
-	f, _ := new(big.Float).SetPrec(53).Quo(new(big.Float).SetInt(above), new(big.Float).SetInt(below)).Float64()
-	return value.Float(f)
+	x, r := decimalArg(args[0]), optionalRounding(args[2:])
+	c.AllocBits((x.Bits() - 1) * n)
+	return c.Decimal(r.Round(decimal.Number{Unscaled: new(big.Int).Exp(x.Unscaled, power, nil), Scale: x.Scale * n}))
 }
 
-func movePoint(c *context, x val, places int) val {
-	factor, _ := new(big.Rat).SetString("1e" + strconv.Itoa(min(max(places, -2*maxDecimalPlaces), 2*maxDecimalPlaces)))
-	return decimalValue(c, factor.Mul(factor, decimalArg(x)), true)
-}
-
-func plainDigits(c *context, args []val) val {
-	x := decimalArg(args[0])
-	places, _ := x.FloatPrec()
-	return c.String(x.FloatString(places))
-}
-
-type mathContext struct {
-	namedObject
-	digits, mode int
-}
-
-func newMathContext(c *context, args []val) val {
-	digits, mode := indexArg(args[0]), roundingHalfUp
-	if digits < 1 {
-		panic(value.Expected("1 digit or more", args[0]))
-	}
+func setScale(c *context, args []val) val {
+	x, scale := decimalArg(args[0]), scaleArg(args[1])
 	if len(args) == 2 {
-		mode = roundingEnum.arg(args[1])
+		return c.Decimal(exactlyAt(x, scale))
 	}
-	text := "precision=" + strconv.Itoa(digits) + " roundingMode=" + roundingEnum.members[mode]
-	return value.Of(&mathContext{newNamedObject(c, "MathContext", text), digits, mode})
+	return c.Decimal(x.Rescale(scale, modeArg(args[2])))
 }
 
-func roundSignificant(c *context, args []val) val {
-	how, ok := args[1].Payload().(*mathContext)
-	if !ok {
-		panic(value.Expected("a MathContext", args[1]).Hintf("for two decimal places, write (.setScale x 2 RoundingMode/HALF_UP)"))
-	}
-	x := decimalArg(args[0])
-	return roundDecimal(c, x, []val{value.Int(how.digits - digitsOf(nil, args[0]).point), roundingEnum.member(c, how.mode)})
+func movePoint(c *context, v val, places int) val {
+	x := decimalArg(v)
+	x.Scale -= places
+	return c.Decimal(x.Rescale(max(x.Scale, 0), decimal.Down))
 }

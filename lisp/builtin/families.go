@@ -18,11 +18,11 @@ func chapters() []chapter {
 			&sequenceParts, &mappings, &reductions, &aggregates, &groupings, &orderings, &combiners, &transducing,
 		}},
 		{"Text", []*family{&stringBasics, &stringSearches, &stringEdits, &regexes, &jsonFunctions, &uuids}},
-		{"Numbers", []*family{&arithmetic, &coercions, &numberParsers, &mathematics, &randomness, &bitOperations, &unchecked}},
+		{"Numbers", []*family{&arithmetic, &coercions, &decimals, &numberParsers, &mathematics, &randomness, &bitOperations, &unchecked}},
 		{"Dates and times", []*family{&timeConstructors, &timeReadings, &timeChanges, &timeAmounts, &timeFormatters}},
 		{"Java's other classes", []*family{
 			&javaStrings, &javaCharacters, &javaEncodings, &javaAddresses, &javaCollections,
-			&javaNumbers, javaMath(), &decimals, &bigNumbers, &numberFormats,
+			&javaNumbers, javaMath(), &bigNumbers, &numberFormats,
 			enumConstants(&weekdayEnum, &monthEnum, &unitEnum, &timeUnitEnum, &fieldEnum, &isoFieldEnum, &weekFieldsEnum,
 				&textStyleEnum, &localeEnum, &roundingEnum, &normalFormEnum),
 		}},

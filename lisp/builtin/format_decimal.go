@@ -2,9 +2,9 @@ package builtin
 
 import (
 	"math"
-	"math/big"
 	"strings"
 
+	"github.com/ptcc-dev/ptcc/lisp/internal/decimal"
 	"github.com/ptcc-dev/ptcc/lisp/value"
 )
 
@@ -29,7 +29,10 @@ type numberFormat struct {
 
 type numberAffixes struct{ prefix, suffix string }
 
-const numberPatternMarks = "#0,."
+const (
+	numberPatternMarks = "#0,."
+	maxPatternDigits   = 400 // beyond those of any float
+)
 
 func plainNumberFormat(c *context, args []val) val { return newNumberFormat(c, "#,##0.###", args) }
 
@@ -45,7 +48,7 @@ func newNumberFormat(c *context, pattern string, locale []val) val {
 		_, f.negative, ok = cutNumberPattern(negative)
 	}
 	whole, fraction, _ := strings.Cut(digits, ".")
-	if !ok || strings.ContainsAny(fraction, ".,") || len(digits) > maxDecimalPlaces {
+	if !ok || strings.ContainsAny(fraction, ".,") || len(digits) > maxPatternDigits {
 		panic(value.Expected(`a pattern such as "#,##0.00", with no exponent or quotes`, c.String(pattern)).Hintf(`(format "%%.2e" x) writes an exponent`))
 	}
 	if comma := strings.LastIndexByte(whole, ','); comma >= 0 {
@@ -76,15 +79,13 @@ func (f *numberFormat) format(c *context, x val) val {
 	if strings.Contains(f.text, "%") {
 		x = multiplyAll(c, []val{x, value.Int(100)})
 	}
-	exact := new(big.Float)
-	if n, ok := x.AsBig(); ok {
-		exact.SetInt(n)
-	} else if isFinite(floatArg(x)) {
-		exact.SetFloat64(floatArg(x))
-	} else {
+	exact, ok := x.ToDecimal()
+	if !ok {
 		panic(value.Expected("a finite number", x))
+	} else if binary, isFloat := x.AsFloat(); isFloat {
+		exact = decimal.Exactly(binary)
 	}
-	whole, fraction, _ := strings.Cut(exact.Abs(exact).Text('f', f.maxPlaces), ".")
+	whole, fraction, _ := strings.Cut(withoutSign(exact.Rescale(f.maxPlaces, decimal.HalfEven).Plain()), ".")
 	fraction = fraction[:max(f.minPlaces, len(strings.TrimRight(fraction, "0")))]
 	if whole == "0" && fraction != "" {
 		whole = ""

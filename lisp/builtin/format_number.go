@@ -6,7 +6,6 @@ import (
 	"math"
 	"math/big"
 	"strconv"
-	"strings"
 
 	"github.com/ptcc-dev/ptcc/lisp/diag"
 	"github.com/ptcc-dev/ptcc/lisp/value"
@@ -46,9 +45,12 @@ func (s *specifier) writeInteger(text *value.TextBuilder, arg val) int {
 // wholeNumber also takes a float with no fraction, since / gives one where Clojure gives an integer.
 func (s *specifier) wholeNumber(arg val) *big.Int {
 	n, ok := arg.AsBig()
+	if d, isDecimal := arg.AsDecimal(); isDecimal {
+		n, ok = d.Whole()
+	}
 	if f, isFloat := arg.AsFloat(); isFloat && f == math.Trunc(f) && !math.IsInf(f, 0) {
 		n, _ = big.NewFloat(f).Int(nil)
-	} else if isFloat {
+	} else if !ok && arg.IsNumber() {
 		panic(s.expected("an integer", arg).Hintf("use %%.0f, or (round x)"))
 	} else if !ok {
 		panic(s.expected("an integer", arg))
@@ -155,9 +157,12 @@ type decimalDigits struct {
 func digitsOf(scratch []byte, number val) decimalDigits {
 	f, isFloat := number.AsFloat()
 	if !isFloat {
-		n, _ := number.AsBig()
-		digits := append(scratch, strings.TrimPrefix(n.String(), "-")...)
-		return decimalDigits{digits, len(digits)}
+		d, _ := number.ToDecimal()
+		digits := append(scratch, d.Digits()...)
+		if d.Sign() == 0 {
+			return decimalDigits{digits, 1}
+		}
+		return decimalDigits{digits, len(digits) - d.Scale}
 	}
 	digits, exponent, _ := bytes.Cut(strconv.AppendFloat(scratch, math.Abs(f), 'e', -1, 64), []byte("e"))
 	power, _ := strconv.Atoi(string(exponent))

@@ -35,8 +35,10 @@ func kindsOfClass(class string) (kinds []value.Kind, known bool) {
 		return []value.Kind{value.KindBig}, true
 	case "Double", "Float":
 		return []value.Kind{value.KindFloat}, true
+	case "BigDecimal":
+		return []value.Kind{value.KindDecimal}, true
 	case "Number":
-		return []value.Kind{value.KindInt, value.KindBig, value.KindFloat}, true
+		return []value.Kind{value.KindInt, value.KindBig, value.KindFloat, value.KindDecimal}, true
 	case "Boolean":
 		return []value.Kind{value.KindBool}, true
 	case "Keyword":

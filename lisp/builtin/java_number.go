@@ -204,5 +204,5 @@ func integerSign(c *context, args []val) val {
 }
 
 func testFinite(_ *context, args []val) val {
-	return value.Bool(isInteger(args[0]) || isFinite(floatArg(args[0])))
+	return value.Bool(isRational(args[0]) || isFinite(floatArg(args[0])))
 }

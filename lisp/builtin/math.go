@@ -115,10 +115,10 @@ func unitInLastPlace(x float64) float64 {
 }
 
 func roundHalfUp(c *context, args []val) val {
-	x, ok := args[0].AsFloat()
+	x := operand(args[0])
 	switch {
-	case !ok:
-		return numberArg(args[0])
+	case isInteger(args[0]):
+		return args[0]
 	case x >= 1<<63:
 		return value.Int(int64(math.MaxInt64))
 	case x <= -1<<63:

@@ -58,14 +58,15 @@ var scalarTests = family{"Testing values", inCore, []entry{
 		fn: func(_ *context, args []val) val { return value.Bool(args[0].IsNumber()) }},
 	{usage: "(int? x)", fn: testInteger, doc: "Whether x is an integer, of any size."},
 	{usage: "(integer? x)", fn: testInteger, doc: "The same as int?."},
-	{usage: "(rational? x)", fn: testInteger, doc: "The same as int?, since there are no ratios."},
+	{usage: "(rational? x)", doc: "Whether x is an integer or a decimal.",
+		fn: func(_ *context, args []val) val { return value.Bool(isRational(args[0])) }},
 	{usage: "(float? x)", fn: testFloat, doc: "Whether x is a float."},
 	{usage: "(double? x)", fn: testFloat, doc: "The same as float?."},
 	{usage: "(ratio? x)", doc: "Always false, since there are no ratios.",
 		fn: func(*context, []val) val { return value.False }},
-	{usage: "(decimal? x)", doc: "Always false, since decimals are floats.",
-		fn: func(*context, []val) val { return value.False }},
-	{usage: "(zero? x)", doc: "Whether x is 0 or 0.0.",
+	{usage: "(decimal? x)", doc: "Whether x is a decimal, such as 1.5M.",
+		fn: func(_ *context, args []val) val { return value.Bool(args[0].IsDecimal()) }},
+	{usage: "(zero? x)", doc: "Whether x is 0, 0.0 or 0M.",
 		fn: func(_ *context, args []val) val { return value.Bool(signOf(args[0]) == 0) }},
 	{usage: "(pos? x)", doc: "Whether x is a number above 0.",
 		fn: func(_ *context, args []val) val { return value.Bool(signOf(args[0]) > 0) }},
@@ -84,6 +85,8 @@ var scalarTests = family{"Testing values", inCore, []entry{
 	{usage: "(NaN? x)", fn: testNaN, doc: "Whether x is ##NaN."},
 	{usage: "(infinite? x)", fn: testInfinite, doc: "Whether x is ##Inf or ##-Inf."},
 }}
+
+func isRational(v val) bool { return isInteger(v) || v.IsDecimal() }
 
 func testInteger(_ *context, args []val) val { return value.Bool(isInteger(args[0])) }
 func testFloat(_ *context, args []val) val   { return value.Bool(args[0].Kind() == value.KindFloat) }
@@ -104,6 +107,10 @@ func hasParity(v val, parity uint) val {
 	}
 	if n, ok := v.AsBig(); ok {
 		return value.Bool(n.Bit(0) == parity)
+	}
+	if d, ok := v.AsDecimal(); ok {
+		n, whole := d.Whole()
+		return value.Bool(whole && n.Bit(0) == parity)
 	}
 	f, ok := v.AsFloat()
 	return value.Bool(ok && math.Abs(math.Mod(f, 2)) == float64(parity))
@@ -135,7 +142,7 @@ func isIdent(v val, kinds identKinds, forms identForms) val {
 }
 
 var typeKeywords = [...]string{
-	value.KindBool: "boolean", value.KindInt: "number", value.KindBig: "number", value.KindFloat: "number",
+	value.KindBool: "boolean", value.KindInt: "number", value.KindBig: "number", value.KindFloat: "number", value.KindDecimal: "number",
 	value.KindString: "string", value.KindKeyword: "keyword", value.KindSymbol: "symbol",
 	value.KindVector: "vector", value.KindMap: "map", value.KindSet: "set", value.KindFunction: "function",
 	value.KindObject: "java_object", value.KindReduced: "unknown",

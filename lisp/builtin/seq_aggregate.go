@@ -44,7 +44,7 @@ func averageItems(c *context, args []val) val {
 	if terms == 0 {
 		return value.Nil
 	}
-	return divide(total, value.Int(terms))
+	return divide(c, total, value.Int(terms))
 }
 
 // extremeBy finds the greatest key for a sign of +1, and the least for -1.

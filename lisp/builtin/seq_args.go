@@ -9,7 +9,7 @@ import (
 
 // itemCountArg returns how many items to take or drop. A fraction counts as one more, as in Clojure.
 func itemCountArg(v val) int {
-	if f, ok := v.AsFloat(); ok {
+	if f, ok := v.ToFloat(); ok && !isInteger(v) {
 		v = value.Float(math.Ceil(f))
 	}
 	return max(indexArg(v), 0)

@@ -5,6 +5,7 @@ import (
 	"sync/atomic"
 
 	"github.com/ptcc-dev/ptcc/lisp/diag"
+	"github.com/ptcc-dev/ptcc/lisp/internal/decimal"
 	"github.com/ptcc-dev/ptcc/lisp/ir"
 	"github.com/ptcc-dev/ptcc/lisp/signature"
 	"github.com/ptcc-dev/ptcc/lisp/value"
@@ -94,10 +95,11 @@ func (t *Thread) initialise(index int, linked *linkedDefinition, nesting int32) 
 	}
 	c = new(constant)
 	m.constants[index] = c
-	host := m.host
-	m.host = nil // an initialiser has no more rights now than it had at compile time
+	// An initialiser has no more rights now than it had at compile time, and no other precision.
+	host, rounding := m.host, t.context.Rounding
+	m.host, t.context.Rounding = nil, decimal.Rounding{}
 	defer func() {
-		if m.host = host; !c.ready {
+		if m.host, t.context.Rounding = host, rounding; !c.ready {
 			delete(m.constants, index)
 		}
 	}()

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/ptcc-dev/ptcc/lisp/internal/decimal"
 	"github.com/ptcc-dev/ptcc/lisp/value"
 )
 
@@ -26,6 +27,7 @@ type job struct {
 	owner       *Thread
 	frame       *frame             // the owner's top one when it started the job
 	capture     *value.TextBuilder // and where its prints went then
+	rounding    decimal.Rounding   // and its with-precision
 	helped      bool
 	helpers     sync.WaitGroup
 }
@@ -33,7 +35,7 @@ type job struct {
 // Parallel implements value.Caller.
 func (t *Thread) Parallel(count int, task func(*value.Context, int)) {
 	m := t.m
-	j := &job{task: task, count: count, owner: t, frame: t.top, capture: t.capture}
+	j := &job{task: task, count: count, owner: t, frame: t.top, capture: t.capture, rounding: t.context.Rounding}
 	m.jobs = append(m.jobs, j)
 	j.work(t)
 	i := len(m.jobs) - 1
@@ -62,7 +64,7 @@ func (m *Machine) offerWork() {
 		return
 	}
 	j, t := m.jobs[i], m.newThread()
-	t.origin, t.capture = j.owner.sites(j.frame), j.capture
+	t.origin, t.capture, t.context.Rounding = j.owner.sites(j.frame), j.capture, j.rounding
 	m.threads, j.helped = append(m.threads, t), true
 	j.helpers.Add(1)
 	m.running.Go(func() {

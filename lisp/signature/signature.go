@@ -135,7 +135,7 @@ func (k Kind) admits(v value.Value) bool {
 		return k == String
 	case value.KindInt, value.KindBig:
 		return k == Int || k == Float
-	case value.KindFloat:
+	case value.KindFloat, value.KindDecimal:
 		return k == Float
 	case value.KindBool:
 		return k == Bool

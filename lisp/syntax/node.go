@@ -12,6 +12,7 @@ const (
 	False
 	Integer // of any size, in any radix
 	Float
+	Decimal // 1.5M, whose Text has no M
 	String
 	Char
 	Regex

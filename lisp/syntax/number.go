@@ -53,8 +53,10 @@ func readNumber(token string) (Kind, string, *diag.Diagnostic) {
 			return 0, "", parseError("%s: ratios are not supported", shorten(token)).
 				Hintf("write (/ %s %s), which gives a float", shorten(sign+whole), shorten(divisor))
 		}
+	case isFloatTail(rest):
+		return Float, inRange(token), nil
 	case isFloatTail(strings.TrimSuffix(rest, "M")):
-		return Float, inRange(strings.TrimSuffix(token, "M")), nil
+		return Decimal, strings.TrimSuffix(token, "M"), nil
 	}
 	return 0, "", notANumber(token)
 }

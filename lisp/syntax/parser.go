@@ -28,6 +28,8 @@ const (
 type Parser struct {
 	// KeepComments keeps Comment, Discard and Tagged nodes, for a formatter.
 	KeepComments bool
+	// AnyMetadata accepts and drops all metadata after ^. It is for programs, which publish nothing.
+	AnyMetadata bool
 
 	source    string
 	namespace string // that of ::name, which the last ns form sets

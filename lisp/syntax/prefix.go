@@ -142,6 +142,7 @@ func (p *Parser) checkHint(caret *frame, hint *Node) {
 	switch isName := hint.Kind == Symbol || hint.Kind == String; {
 	case hint.Start != caret.body || !isName && hint.Kind != Keyword && hint.Kind != Map:
 		p.report(parseError("^ must be followed at once by a type hint").At(caret.pos, 1).Hintf("for a power, write (Math/pow x y)"))
+	case p.AnyMetadata:
 	case hint.Kind == Keyword || hint.Text == "private":
 		p.checkHintKey(hint)
 	case hint.Kind == Map:

@@ -134,6 +134,8 @@ func (s *Census) addRare(v Value) {
 		s.AddBytes(len(p.name))
 	case *bigInt:
 		s.AddBytes(p.n.BitLen() / 8)
+	case *decimalNumber:
+		s.AddBytes(objectBytes + p.Bits()/8)
 	case *reduced:
 		s.AddAll([]Value{p.inner})
 	case *patched:

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/ptcc-dev/ptcc/lisp/diag"
+	"github.com/ptcc-dev/ptcc/lisp/internal/decimal"
 )
 
 const (
@@ -105,8 +106,10 @@ func (b *Budget) AllocBits(bits int) {
 type Context struct {
 	*Budget
 	Caller
-	held  []Value
-	spare spareBuilders
+	// Rounding is what with-precision has set.
+	Rounding decimal.Rounding
+	held     []Value
+	spare    spareBuilders
 }
 
 // NewShared returns a Context with no limits and no Caller. What it makes is

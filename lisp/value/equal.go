@@ -30,7 +30,7 @@ func (c *Context) equal(a, b Value, asKeys bool, depth int) bool {
 	case *keyword:
 		q, ok := b.payload.(*keyword)
 		return ok && p.nameHash == q.nameHash && p.name == q.name
-	case intTag, floatTag, *bigInt:
+	case intTag, floatTag, *bigInt, *decimalNumber:
 		if _, isInt := p.(intTag); isInt && a.payload == b.payload {
 			return a.word == b.word
 		}
@@ -99,6 +99,10 @@ func (c *Context) hash(v Value, depth int) uint64 {
 		return mix(uint64(v.word), uint64(KindFloat))
 	case *bigInt:
 		return maphash.Bytes(seed, p.n.Bytes())
+	case *decimalNumber:
+		c.Step()
+		stripped := p.Stripped()
+		return mix(maphash.Bytes(seed, stripped.Unscaled.Bytes()), uint64(stripped.Scale))
 	case *symbol:
 		return mix(maphash.String(seed, p.name), uint64(KindSymbol))
 	case *buffer, *patched:

@@ -28,6 +28,8 @@ func (c *Context) imported(v Value, depth int) (Value, *Misfit) {
 		return c.Symbol(p.name), nil
 	case *bigInt:
 		return c.Big(p.n), nil
+	case *decimalNumber:
+		return c.Decimal(p.Number), nil
 	case Object:
 		c.Alloc(objectBytes + p.Bytes())
 		return v, nil // Publish has sealed it

@@ -32,6 +32,8 @@ func (b *TextBuilder) json(v Value, depth int) *Misfit {
 		b.addJSONString(s)
 	case trueTag, falseTag, *bigInt:
 		b.Print(v)
+	case *decimalNumber:
+		b.Add(p.Plain())
 	case floatTag:
 		f, _ := v.AsFloat()
 		if !isFinite(f) {

@@ -7,10 +7,10 @@ import (
 	"math/bits"
 )
 
-// IsNumber reports whether v is an integer or a float.
+// IsNumber reports whether v is an integer, a float or a decimal.
 func (v Value) IsNumber() bool {
 	switch v.payload.(type) {
-	case intTag, floatTag, *bigInt:
+	case intTag, floatTag, *bigInt, *decimalNumber:
 		return true
 	}
 	return false
@@ -24,6 +24,8 @@ func (v Value) ToFloat() (float64, bool) {
 	case *bigInt:
 		f, _ := p.n.Float64()
 		return f, true
+	case *decimalNumber:
+		return p.nearest, true
 	}
 	return v.AsFloat()
 }
@@ -56,7 +58,10 @@ func CompareNumbers(a, b Value) (order int, ordered bool) {
 	}
 	x, _ := a.ToFloat()
 	y, _ := b.ToFloat()
-	// Rounding keeps order, so only a tie between large numbers needs more care.
+	// Rounding keeps order, so only a tie with a decimal or between large numbers needs more care.
+	if x == y && (a.IsDecimal() || b.IsDecimal()) {
+		return compareDecimals(a, b), true
+	}
 	if x != y || math.Abs(x) < 1<<53 {
 		return cmp.Compare(x, y), !math.IsNaN(x) && !math.IsNaN(y)
 	}

@@ -38,7 +38,7 @@ func (c *Context) compare(a, b Value, depth int) int {
 
 // keyRanks orders the kinds, for maps whose keys differ in type.
 var keyRanks = [...]uint8{
-	KindInt: 0, KindBig: 0, KindFloat: 0, KindNil: 1, KindBool: 2, KindKeyword: 3, KindSymbol: 4,
+	KindInt: 0, KindBig: 0, KindFloat: 0, KindDecimal: 0, KindNil: 1, KindBool: 2, KindKeyword: 3, KindSymbol: 4,
 	KindFunction: 5, KindReduced: 6, KindObject: 7, KindSet: 8, KindMap: 9, KindVector: 10, KindString: 11,
 }
 
@@ -52,7 +52,7 @@ func (c *Context) order(a, b Value, depth int) int {
 		return order
 	}
 	switch kind {
-	case KindInt, KindBig, KindFloat:
+	case KindInt, KindBig, KindFloat, KindDecimal:
 		order, _ := CompareNumbers(a, b)
 		return cmp.Or(order, cmp.Compare(kind, b.Kind()))
 	case KindBool:

@@ -51,6 +51,8 @@ func (b *TextBuilder) Str(v Value) {
 	case floatTag:
 		f, _ := v.AsFloat()
 		b.addFloat(f, "Infinity", "-Infinity", "NaN")
+	case *decimalNumber:
+		b.Add(p.String())
 	case Object:
 		b.Add(p.Text())
 	default:
@@ -78,6 +80,8 @@ func (p *printer) print(v Value, depth int) {
 		p.addInt(v.word)
 	case *bigInt:
 		p.Add(x.n.String())
+	case *decimalNumber:
+		p.Add(x.String() + "M")
 	case floatTag:
 		f, _ := v.AsFloat()
 		p.addFloat(f, "##Inf", "##-Inf", "##NaN")

@@ -79,6 +79,8 @@ func (p *publisher) visit(v Value, depth int) {
 		// Printing digits takes more than linear time, so long integers weigh more.
 		length := x.n.BitLen()
 		weight = floatWeight + length + (length>>8)*(length>>8)
+	case *decimalNumber:
+		weight = floatWeight + 2*(x.Bits()+max(x.Scale, -x.Scale)*4)
 	case *reduced:
 		weight = len("#reduced[]")
 		p.visit(x.inner, depth+1)

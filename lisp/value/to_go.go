@@ -52,6 +52,8 @@ func (e *exporter) value(v Value, depth int) (any, *Misfit) {
 		return v.word, nil
 	case KindBig:
 		return json.Number(e.text(v.String())), nil
+	case KindDecimal:
+		return json.Number(e.text(v.payload.(*decimalNumber).Plain())), nil
 	case KindFloat:
 		if f, _ := v.AsFloat(); isFinite(f) {
 			return f, nil

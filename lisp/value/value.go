@@ -30,6 +30,7 @@ const (
 	KindInt
 	KindBig
 	KindFloat
+	KindDecimal
 	KindString
 	KindKeyword
 	KindSymbol
@@ -162,7 +163,7 @@ func (v Value) TypeName() string {
 	}
 	return [...]string{
 		KindNil: "nil", KindBool: "a boolean", KindInt: "an integer", KindBig: "an integer",
-		KindFloat: "a float", KindString: "a string", KindKeyword: "a keyword", KindSymbol: "a symbol",
+		KindFloat: "a float", KindDecimal: "a decimal", KindString: "a string", KindKeyword: "a keyword", KindSymbol: "a symbol",
 		KindVector: "a vector", KindMap: "a map", KindSet: "a set", KindFunction: "a function",
 		KindReduced: "a reduced value",
 	}[v.Kind()]

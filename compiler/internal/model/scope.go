@@ -100,6 +100,9 @@ func (s *scope) hint(symbol string, locals []string) string {
 	if len(elsewhere) > 0 {
 		return "name another namespace's export qualified: " + elsewhere[0]
 	}
+	if hint := language.JavaHint(symbol, candidates); hint != "" {
+		return hint
+	}
 	if near := diag.Near(symbol, slices.Values(candidates)); len(near) > 0 {
 		return diag.DidYouMean(near)
 	}

@@ -59,7 +59,7 @@ func readSuite(file string, saved []byte) (*suite, []report.Finding) {
 	text, fault := syntax.Decode(saved)
 	s, faults := &suite{file: file}, []*diag.Diagnostic{fault}
 	if fault == nil {
-		s.forms, faults = syntax.Parse(text)
+		s.forms, faults = (&syntax.Parser{AnyMetadata: true}).Parse(text)
 	}
 	for _, fault := range faults {
 		s.faults = append(s.faults, report.Finding{Diagnostic: *fault, File: file, Text: text})
