@@ -187,7 +187,7 @@ func TestAFailedRunLeavesNothingInAMemoizedFunction(t *testing.T) {
 		assert.Equal(t, "memory_exceeded", errorOf(t, session, "(run! f (range 100))").Code)
 		assert.Equal(t, "20000", valueOf(t, session, "(count (range 20000))"), start)
 		assert.Equal(t, `"0\n"`, valueOf(t, session, "(with-out-str (f 0))"), start)
-		errorOf(t, session, "(f 1) (fail 1)")
+		assert.Equal(t, "fail", errorOf(t, session, "(f 1) (fail 1)").Code)
 		assert.Equal(t, `"1\n"`, valueOf(t, session, "(with-out-str (f 0) (f 1))"), start)
 	}
 }
