@@ -17,6 +17,7 @@ const (
 	builtinEqual         = "="
 	builtinFail          = "fail"
 	builtinFirst         = "first"
+	builtinFormatWith    = "ptc.core/format-with"
 	builtinGet           = "get"
 	builtinIsNil         = "nil?"
 	builtinLess          = "<"

@@ -1,6 +1,7 @@
 package analyze
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/ptcc-dev/ptcc/lisp/ir"
@@ -72,6 +73,25 @@ func (a *Analyzer) newForm(n *syntax.Node, _ position) ir.Node {
 	call.Items[0].Text += "."
 	return a.expr(&call, notTail)
 }
+
+// setUpFormat applies the setters that start the steps of a doto to a format that is made on the
+// spot. Nothing else can see that one, so a changed copy is as good as a change.
+func (a *Analyzer) setUpFormat(made ir.Node, steps []syntax.Node) (ir.Node, []syntax.Node) {
+	if made.Op != ir.Call || made.Kids[0].Op != ir.Builtin || !strings.Contains(made.Kids[0].Text, "Format") {
+		return made, steps
+	}
+	for ; len(steps) > 0 && steps[0].Kind == syntax.List && len(steps[0].Items) == 2; steps = steps[1:] {
+		setter := &steps[0].Items[0]
+		if setter.Kind != syntax.Symbol || !slices.Contains(formatSetters[:], setter.Text) {
+			break
+		}
+		name := ir.Node{Op: ir.String, Pos: setter.Pos, Text: setter.Text}
+		made = a.callBuiltin(builtinFormatWith, setter.Pos, a.hold(made), name, a.expr(&steps[0].Items[1], notTail))
+	}
+	return made, steps
+}
+
+var formatSetters = [...]string{".setRoundingMode", ".setMinimumFractionDigits", ".setMaximumFractionDigits", ".setGroupingUsed", ".setTimeZone"}
 
 // isStaticField recognises a builtin such as Math/PI, which Clojure also reads as (Math/PI).
 func isStaticField(target *Target) bool {

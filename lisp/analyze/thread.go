@@ -109,14 +109,15 @@ func (a *Analyzer) doto(n *syntax.Node, _ position) ir.Node {
 	if len(n.Items) < 2 {
 		return a.misused(n, n, "needs a value")
 	}
-	if len(n.Items) == 2 {
-		return a.expr(&n.Items[1], notTail)
-	}
 	outer := a.open()
-	held := a.hold(a.expr(&n.Items[1], notTail))
+	made, rest := a.setUpFormat(a.expr(&n.Items[1], notTail), n.Items[2:])
+	if len(rest) == 0 {
+		return a.close(outer, ir.Let, n.Pos, made)
+	}
+	held := a.hold(made)
 	steps := a.open()
-	for i := 2; i < len(n.Items); i++ {
-		a.push(a.step(&n.Items[i], held, false, notTail))
+	for i := range rest {
+		a.push(a.step(&rest[i], held, false, notTail))
 	}
 	return a.close(outer, ir.Let, n.Pos, a.close(steps, ir.Do, n.Pos, held))
 }

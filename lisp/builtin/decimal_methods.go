@@ -27,6 +27,10 @@ var bigNumbers = family{"BigDecimal and BigInteger", inNone, []entry{
 		fn: func(c *context, args []val) val { return truncatedDivision.method(c, args) }},
 	{usage: "(.remainder x y)", doc: "As rem, exactly.",
 		fn: func(c *context, args []val) val { return truncatedRemainder.method(c, args) }},
+	{usage: "(.divideAndRemainder x y)", doc: "A vector of quot and rem, exactly.",
+		fn: func(c *context, args []val) val {
+			return c.Vector(c.Hold(truncatedDivision.method(c, args)), truncatedRemainder.method(c, args))
+		}},
 	{usage: "(.negate x)", fn: subtractAll, doc: "A number with the other sign."},
 	{usage: "(.min x y)", fn: minimum, doc: "The same as min."},
 	{usage: "(.max x y)", fn: maximum, doc: "The same as max."},

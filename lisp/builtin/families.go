@@ -24,7 +24,7 @@ func chapters() []chapter {
 			&javaStrings, &javaCharacters, &javaEncodings, &javaAddresses, &javaCollections,
 			&javaNumbers, javaMath(), &bigNumbers, &numberFormats,
 			enumConstants(&weekdayEnum, &monthEnum, &unitEnum, &timeUnitEnum, &fieldEnum, &isoFieldEnum, &weekFieldsEnum,
-				&textStyleEnum, &localeEnum, &roundingEnum, &normalFormEnum),
+				&textStyleEnum, &formatStyleEnum, &localeEnum, &roundingEnum, &normalFormEnum),
 		}},
 	}
 }

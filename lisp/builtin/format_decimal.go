@@ -1,6 +1,7 @@
 package builtin
 
 import (
+	"cmp"
 	"math"
 	"strings"
 
@@ -19,12 +20,18 @@ var numberFormats = family{"Number formats", inNone, []entry{
 		fn: func(c *context, args []val) val { return newNumberFormat(c, "#,##0%", args) }},
 	{usage: "(NumberFormat/getCurrencyInstance) (NumberFormat/getCurrencyInstance locale)", doc: `The format "$#,##0.00".`,
 		fn: func(c *context, args []val) val { return newNumberFormat(c, "$#,##0.00", args) }},
+	{usage: "(ptc.core/format-with format setter x)", fn: formatWith, doc: "A format as a Java setter would leave it; doto calls it."},
 }}
 
 type numberFormat struct {
 	namedObject
-	positive, negative                    numberAffixes
+	positive, negative numberAffixes
+	numberLayout
+}
+
+type numberLayout struct {
 	group, minWhole, minPlaces, maxPlaces int
+	mode                                  decimal.Mode
 }
 
 type numberAffixes struct{ prefix, suffix string }
@@ -43,6 +50,7 @@ func newNumberFormat(c *context, pattern string, locale []val) val {
 	positive, negative, signed := strings.Cut(pattern, ";")
 	digits, affixes, ok := cutNumberPattern(positive)
 	f := &numberFormat{namedObject: newNamedObject(c, "DecimalFormat", pattern), positive: affixes}
+	f.mode = decimal.HalfEven
 	f.negative = numberAffixes{"-" + affixes.prefix, affixes.suffix}
 	if signed && ok {
 		_, f.negative, ok = cutNumberPattern(negative)
@@ -61,6 +69,38 @@ func newNumberFormat(c *context, pattern string, locale []val) val {
 	return value.Of(f)
 }
 
+func formatWith(c *context, args []val) val {
+	setter, x := stringArg(args[1]), args[2]
+	if setter == ".setTimeZone" {
+		p := formatterArg(args[0])
+		p.zone, p.zoned = zoneArg(x), true
+		return p.value(c)
+	}
+	old, ok := args[0].Payload().(*numberFormat)
+	if !ok {
+		panic(value.Expected("a DecimalFormat", args[0]))
+	}
+	f := &numberFormat{positive: old.positive, negative: old.negative, numberLayout: old.numberLayout}
+	switch setter {
+	case ".setRoundingMode":
+		f.mode = modeArg(x)
+	case ".setGroupingUsed":
+		if f.group = 0; x.Truthy() {
+			f.group = cmp.Or(old.group, 3)
+		}
+	case ".setMinimumFractionDigits":
+		f.minPlaces = min(max(indexArg(x), 0), maxPatternDigits)
+		f.maxPlaces = max(f.minPlaces, f.maxPlaces)
+	case ".setMaximumFractionDigits":
+		f.maxPlaces = min(max(indexArg(x), 0), maxPatternDigits)
+		f.minPlaces = min(f.minPlaces, f.maxPlaces)
+	default:
+		panic(value.Expected("a setter of a format", args[1]))
+	}
+	f.namedObject = newNamedObject(c, old.class, old.text+" "+setter+" "+value.Brief(x))
+	return value.Of(f)
+}
+
 func cutNumberPattern(pattern string) (digits string, affixes numberAffixes, ok bool) {
 	start := strings.IndexAny(pattern, numberPatternMarks)
 	if start < 0 {
@@ -76,7 +116,7 @@ func (f *numberFormat) format(c *context, x val) val {
 	if math.Signbit(floatArg(x)) {
 		affixes = f.negative
 	}
-	if strings.Contains(f.text, "%") {
+	if strings.Contains(f.positive.prefix+f.positive.suffix, "%") {
 		x = multiplyAll(c, []val{x, value.Int(100)})
 	}
 	exact, ok := x.ToDecimal()
@@ -85,7 +125,7 @@ func (f *numberFormat) format(c *context, x val) val {
 	} else if binary, isFloat := x.AsFloat(); isFloat {
 		exact = decimal.Exactly(binary)
 	}
-	whole, fraction, _ := strings.Cut(withoutSign(exact.Rescale(f.maxPlaces, decimal.HalfEven).Plain()), ".")
+	whole, fraction, _ := strings.Cut(withoutSign(exact.Rescale(f.maxPlaces, f.mode).Plain()), ".")
 	fraction = fraction[:max(f.minPlaces, len(strings.TrimRight(fraction, "0")))]
 	if whole == "0" && fraction != "" {
 		whole = ""

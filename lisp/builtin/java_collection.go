@@ -14,6 +14,7 @@ var javaCollections = family{"Collections and arrays", inNone, []entry{
 		fn: func(_ *context, args []val) val { return entryArg(args[0]).At(0) }},
 	{usage: "(.iterator coll)", fn: toArray, doc: "As vec."},
 	{usage: "(.toArray coll)", fn: toArray, doc: "As vec."},
+	{usage: "(Collections/binarySearch sorted x)", fn: binarySearch, doc: "The index of x in a sorted sequence; if it is not there, -1 less the index that it would have."},
 	{usage: "(iterator-seq coll)", fn: toArray, in: inCore, doc: "As vec."},
 	{usage: "(to-array coll)", fn: toArray, in: inCore, doc: "As vec: an array is a vector, and cannot be changed."},
 	{usage: "(into-array coll) (into-array class coll)", fn: toArray, in: inCore, doc: "As to-array."},
@@ -33,6 +34,22 @@ var javaCollections = family{"Collections and arrays", inNone, []entry{
 }}
 
 func toArray(c *context, args []val) val { return asVector(c, args[len(args)-1]) }
+
+func binarySearch(c *context, args []val) val {
+	sorted := asVector(c, args[0])
+	low, high := 0, sorted.Len()-1
+	for low <= high { // as Java halves, which decides among equal items
+		switch middle := (low + high) / 2; c.Compare(sorted.At(middle), args[1]) {
+		case -1:
+			low = middle + 1
+		case 1:
+			high = middle - 1
+		default:
+			return value.Int(middle)
+		}
+	}
+	return value.Int(-1 - low)
+}
 
 func integerArray(c *context, args []val) val { return newArray(c, args[0], value.Int(0), toInt64) }
 

@@ -24,6 +24,8 @@ var (
 		"JANUARY", "FEBRUARY", "MARCH", "APRIL", "MAY", "JUNE", "JULY", "AUGUST", "SEPTEMBER", "OCTOBER", "NOVEMBER", "DECEMBER"}}
 	textStyleEnum = javaEnum{class: "TextStyle", doc: "A length of name, for .getDisplayName.",
 		members: []string{"FULL", "SHORT", "NARROW"}}
+	formatStyleEnum = javaEnum{class: "FormatStyle", doc: "A length of date, for DateTimeFormatter/ofLocalizedDate.",
+		members: []string{"FULL", "LONG", "MEDIUM", "SHORT"}}
 	weekFieldsEnum = javaEnum{class: "WeekFields", doc: "Weeks that start on Monday, where week 1 has the year's first Thursday.",
 		members: []string{"ISO"}}
 	localeEnum = javaEnum{class: "Locale", doc: "Accepted where Java takes a locale. All text is in English.",

@@ -1,6 +1,7 @@
 package builtin
 
 import (
+	"cmp"
 	"fmt"
 	"strconv"
 	"strings"
@@ -140,7 +141,7 @@ func javaClass(name string, negated bool) string {
 	for _, prefix := range []string{"Is", "script=", "sc=", "general_category=", "gc="} {
 		name = strings.TrimPrefix(name, prefix)
 	}
-	if ranges := posixRanges(name); ranges != "" {
+	if ranges := cmp.Or(posixRanges(name), blockRange(name)); ranges != "" {
 		return rangeMembers(ranges, negated)
 	}
 	switch name {
@@ -196,6 +197,35 @@ func posixRanges(name string) string {
 	return ""
 }
 
+// blockRange returns the first and the last character of the commoner Unicode blocks.
+func blockRange(name string) string {
+	switch strings.NewReplacer("_", "", " ", "", "-", "").Replace(strings.ToLower(name)) {
+	case "inbasiclatin":
+		return "\x00\x7f"
+	case "inlatin1supplement":
+		return "\u0080\u00ff"
+	case "incombiningdiacriticalmarks":
+		return "\u0300\u036f"
+	case "ingreek":
+		return "\u0370\u03ff"
+	case "incyrillic":
+		return "\u0400\u04ff"
+	case "inhebrew":
+		return "\u0590\u05ff"
+	case "inarabic":
+		return "\u0600\u06ff"
+	case "inhiragana":
+		return "\u3040\u309f"
+	case "inkatakana":
+		return "\u30a0\u30ff"
+	case "incjkunifiedideographs":
+		return "\u4e00\u9fff"
+	case "inemoticons":
+		return "\U0001f600\U0001f64f"
+	}
+	return ""
+}
+
 func rangeMembers(ranges string, negated bool) string {
 	var members []byte
 	add := func(first, last rune) {
@@ -204,8 +234,8 @@ func rangeMembers(ranges string, negated bool) string {
 		}
 	}
 	var next rune
-	for ; ranges != ""; ranges = ranges[2:] {
-		first, last := rune(ranges[0]), rune(ranges[1])
+	for ends := []rune(ranges); len(ends) > 0; ends = ends[2:] {
+		first, last := ends[0], ends[1]
 		if negated {
 			first, last, next = next, first-1, last+1
 		}

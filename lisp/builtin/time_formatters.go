@@ -3,6 +3,13 @@ package builtin
 var timeFormatters = family{"Formatting dates and times", inNone, []entry{
 	{usage: "(DateTimeFormatter/ofPattern pattern) (DateTimeFormatter/ofPattern pattern locale)", doc: "A formatter for a pattern such as \"EEE d MMM yyyy HH:mm\", in English. The letters w and Y count weeks from Sunday; for ISO weeks use IsoFields.",
 		fn: func(c *context, args []val) val { return newTimePattern(c, args[0], false) }},
+	{usage: "(DateTimeFormatter/ofLocalizedDate style)", doc: "A formatter for dates as the United States writes them, in a FormatStyle.",
+		fn: func(c *context, args []val) val {
+			patterns := [...]string{"EEEE, MMMM d, y", "MMMM d, y", "MMM d, y", "M/d/yy"}
+			return newTimePattern(c, c.String(patterns[formatStyleEnum.arg(args[0])]), false)
+		}},
+	{usage: "(TimeZone/getTimeZone name)", doc: "The same as ZoneId/of.",
+		fn: func(c *context, args []val) val { return zoneArg(args[0]).value(c) }},
 	{usage: "(SimpleDateFormat. pattern) (SimpleDateFormat. pattern locale)", doc: "A formatter for java.util.Date, in UTC.",
 		fn: func(c *context, args []val) val { return newTimePattern(c, args[0], true) }},
 	{usage: "(.format t formatter)", fn: formatTime, doc: "A date or a time as text; the two may come in either order. An instant is shown in UTC unless the formatter has a zone. A DecimalFormat writes a number."},
