@@ -72,8 +72,8 @@ func Version() string {
 
 // Run runs the command that words name, and returns the exit status.
 func Run(commands []*cli.Command, words []string) int {
-	// Otherwise a closed pipe kills the process without a word.
-	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	// Otherwise a closed pipe kills the process without a word. Notify would do too, but starts two threads.
+	signal.Ignore(syscall.SIGPIPE)
 
 	stdout, stderr := terminal.NewStream(os.Stdout), terminal.NewStream(os.Stderr)
 	err := dispatch(commands, words, stdout, stderr)

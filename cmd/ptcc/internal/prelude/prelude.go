@@ -158,6 +158,9 @@ func Read[T any](c *cli.Context, path string, read func([]byte) (*T, error)) (*T
 	if err != nil {
 		return nil, err
 	}
+	if len(data) > artifact.MaxSize/8 {
+		runtime.GC() // so that reading reuses the room of the compile, where address space is scarce
+	}
 	content, err := read(data)
 	return content, Refused(path, err)
 }
