@@ -73,7 +73,7 @@ func (op *operator) apply(c *context, a, b val) val {
 		}
 	}
 	if op.floats != nil && (!isInteger(a) || !isInteger(b)) {
-		if inDecimals(a, b) {
+		if isRational(a) && isRational(b) {
 			return c.Decimal(c.Rounding.Round(op.decimals(decimalArg(a), decimalArg(b))))
 		}
 		return value.Float(op.floats(operand(a), operand(b)))
@@ -126,8 +126,7 @@ func checkDivisor(a, b val) {
 }
 
 func isInteger(v val) bool {
-	_, isSmall := v.AsInt()
-	return isSmall || v.Kind() == value.KindBig
+	return isRational(v) && !v.IsDecimal()
 }
 
 func numberArg(v val) val {
@@ -223,7 +222,7 @@ const exactInFloat = 1 << 53
 // divide is a/b, rounded once even if the integers are too large for floats.
 func divide(c *context, a, b val) val {
 	checkDivisor(a, b)
-	if inDecimals(a, b) {
+	if (a.IsDecimal() || b.IsDecimal()) && isRational(a) && isRational(b) {
 		return divideDecimals(c, decimalArg(a), decimalArg(b), c.Rounding)
 	}
 	x, y := operand(a), operand(b)

@@ -107,11 +107,6 @@ func modeArg(v val) decimal.Mode {
 	return decimal.Mode(roundingEnum.arg(v))
 }
 
-// inDecimals reports whether arithmetic on a and b is in decimals: one is a decimal, and the other is no float.
-func inDecimals(a, b val) bool {
-	return a.IsDecimal() && isRational(b) || b.IsDecimal() && isInteger(a)
-}
-
 // divideDecimals gives a float where Java fails, which is when nothing ends the digits.
 func divideDecimals(c *context, x, y decimal.Number, r decimal.Rounding) val {
 	if quotient, ends := r.Divide(x, y); ends {

@@ -86,7 +86,10 @@ var scalarTests = family{"Testing values", inCore, []entry{
 	{usage: "(infinite? x)", fn: testInfinite, doc: "Whether x is ##Inf or ##-Inf."},
 }}
 
-func isRational(v val) bool { return isInteger(v) || v.IsDecimal() }
+func isRational(v val) bool {
+	_, isFloat := v.AsFloat()
+	return !isFloat && v.IsNumber()
+}
 
 func testInteger(_ *context, args []val) val { return value.Bool(isInteger(args[0])) }
 func testFloat(_ *context, args []val) val   { return value.Bool(args[0].Kind() == value.KindFloat) }
