@@ -17,7 +17,7 @@ var groupings = family{"Grouping and partitioning", inCore, []entry{
 
 func groupBy(c *context, args []val) val {
 	f, items := args[0], c.Items(args[1])
-	groups := c.Build(value.EmptyMap)
+	groups := c.BuildTally(len(items))
 	for _, x := range items {
 		groups.Append(keyOf(c, f, x), x)
 	}
@@ -26,7 +26,7 @@ func groupBy(c *context, args []val) val {
 
 func frequencies(c *context, args []val) val {
 	items := c.Items(args[0])
-	counts := c.Build(value.EmptyMap)
+	counts := c.BuildTally(len(items))
 	for _, x := range items {
 		c.Step()
 		counts.Count(x)

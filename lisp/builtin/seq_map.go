@@ -57,12 +57,10 @@ func mapItems(c *context, args []val) val {
 			return s.emit(c, result, callOn(c, s.argument(), x))
 		}})
 	case 2:
-		items := c.Items(args[1])
-		results, slots := heldVector(c, len(items))
-		for i, x := range items {
-			slots[i] = callOn(c, f, x)
+		if field, ok := f.AsField(); ok {
+			return mapField(c, field, c.Items(args[1]))
 		}
-		return results
+		return MapItems(c, c.Items(args[1]), func(x val) val { return c.Call1(f, x) })
 	case 3:
 		left, right := sideBySide(c, args[1], args[2])
 		results, slots := heldVector(c, len(left))
@@ -76,6 +74,28 @@ func mapItems(c *context, args []val) val {
 	row := all.newRow()
 	for i := range slots {
 		slots[i] = c.Call(f, all.fill(row, i))
+	}
+	return results
+}
+
+// MapItems is map over one collection's items.
+func MapItems(c *context, items []val, f func(val) val) val {
+	results, slots := heldVector(c, len(items))
+	for i, x := range items {
+		c.Step()
+		slots[i] = f(x)
+	}
+	return results
+}
+
+func mapField(c *context, field value.Field, items []val) val {
+	results, slots := heldVector(c, len(items))
+	for i, x := range items {
+		found, ok := field.Cached(x)
+		if !ok {
+			found = c.Call1(field.Keyword(), x)
+		}
+		slots[i] = found
 	}
 	return results
 }
@@ -122,7 +142,6 @@ func satisfies(c *context, pred, x val) bool { return callOn(c, pred, x).Truthy(
 func filterItems(c *context, args []val) val { return sift(c, args, true) }
 
 // sift keeps the items for which a predicate gives the wanted answer.
-// It marks them in bits first, so that the result is allocated once, at its size.
 func sift(c *context, args []val, wanted bool) val {
 	pred := args[0]
 	if len(args) == 1 {
@@ -130,18 +149,24 @@ func sift(c *context, args []val, wanted bool) val {
 			return s.emitIf(c, satisfies(c, pred, x) == wanted, result, x)
 		}})
 	}
-	items, total := c.Items(args[1]), 0
+	return Sift(c, args[1], c.Items(args[1]), func(x val) bool { return satisfies(c, pred, x) == wanted })
+}
+
+// Sift is filter over the items of coll. It marks them in bits
+// first, so that the result is allocated once, at its size.
+func Sift(c *context, coll val, items []val, keeps func(val) bool) val {
+	total := 0
 	c.Reserve(len(items) / 8)
 	marks := make([]uint64, 0, 4)
 	marks = append(marks, make([]uint64, (len(items)+63)/64)...)
 	for i, x := range items {
-		if satisfies(c, pred, x) == wanted {
+		if c.Step(); keeps(x) {
 			marks[i/64] |= 1 << (i % 64)
 			total++
 		}
 	}
-	if total == len(items) && args[1].IsVector() {
-		return args[1]
+	if total == len(items) && coll.IsVector() {
+		return coll
 	}
 	kept, slots := c.NewVector(total)
 	for word, marked := range marks {

@@ -124,26 +124,28 @@ func (l *linker) source(n *ir.Node) source {
 	b := l.callee(n)
 	if b == nil || b.Name != "range" || len(n.Kids) == 1 {
 		coll := l.expr(n, plainly).code()
-		return func(f *frame, at *site) ([]value.Value, interval) { return f.items(coll(f), at), interval{} }
+		return func(f *frame, at *site) ([]value.Value, interval) { return f.items(coll(f), at, nil), interval{} }
 	}
 	bounds, rangeAt := codes(l.exprs(n.Kids[1:], plainly)), l.site(n)
 	return func(f *frame, at *site) ([]value.Value, interval) {
 		g := f.arguments(bounds, rangeAt)
 		numbers, ok := intervalOf(g.slots)
 		if !ok {
-			return f.items(f.t.apply(b.Value, g), at), interval{}
+			return f.items(f.t.apply(b.Value, g), at, nil), interval{}
 		}
 		f.t.pop(g)
 		return nil, numbers
 	}
 }
 
-func (f *frame) items(coll value.Value, at *site) []value.Value {
+// items holds coll and returns its items. A fault names the builtin, if one is given.
+func (f *frame) items(coll value.Value, at *site, in *value.Native) []value.Value {
 	c := &f.t.context
 	if c.Hold(coll).IsVector() {
 		return c.Items(coll)
 	}
 	g := f.t.push(0, at)
+	g.native = in
 	items := c.Items(coll)
 	f.t.pop(g)
 	return items

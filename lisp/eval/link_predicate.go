@@ -92,19 +92,14 @@ func comparisonOrders(name string) orders {
 	return 0
 }
 
+// shortText is the length below which comparing a string is no work worth a look at the clock.
+const shortText = 1 << 8
+
 func comparison(n *binary, wanted orders) test {
 	isEquality := wanted == same || wanted == less|greater
-	anyOperands := func(f *frame) bool {
-		a, b := n.left(f), n.right(f)
-		if x, y, ok := ints(a, b); ok {
-			return wanted.hold(cmp.Compare(x, y))
-		}
-		if x, ok := a.AsString(); ok && isEquality {
-			f.t.context.Step() // they may be long
-			y, ok := b.AsString()
-			return (ok && x == y) == (wanted == same)
-		}
+	holds := func(f *frame, a, b value.Value) bool {
 		if isEquality {
+			f.t.context.Step() // they may be long
 			return f.t.context.Equal(a, b) == (wanted == same)
 		}
 		if a.IsNumber() && b.IsNumber() {
@@ -113,7 +108,29 @@ func comparison(n *binary, wanted orders) test {
 		}
 		return n.general(f, a, b).Truthy()
 	}
+	if y, ok := n.rightExpr.constant.AsString(); ok && isEquality && len(y) < shortText {
+		return func(f *frame) bool {
+			x, ok := n.left(f).AsString()
+			return (ok && x == y) == (wanted == same)
+		}
+	}
 	operands, ok := n.counters()
+	if y, isInt := n.rightExpr.constant.AsInt(); isInt && !ok {
+		return func(f *frame) bool {
+			a := n.left(f)
+			if x, ok := a.AsInt(); ok {
+				return wanted.hold(cmp.Compare(x, y))
+			}
+			return holds(f, a, value.Int(y))
+		}
+	}
+	anyOperands := func(f *frame) bool {
+		a, b := n.left(f), n.right(f)
+		if x, y, ok := ints(a, b); ok {
+			return wanted.hold(cmp.Compare(x, y))
+		}
+		return holds(f, a, b)
+	}
 	if !ok {
 		return anyOperands
 	}

@@ -8,7 +8,7 @@ import (
 
 // reduce lets an owned start stay owned, so that a reduce within a reduce edits one accumulator.
 func (l *linker) reduce(b *builtin.Builtin, n *ir.Node, u use) code {
-	if fn := &n.Kids[1]; fn.Op == ir.Fn && len(fn.Kids) == 1 && len(fn.Kids[0].Kids) == 3 && fn.Kids[0].Int == 0 {
+	if isWrittenFn(&n.Kids[1], 2) {
 		return l.reduceInPlace(n, u)
 	}
 	start, source := l.startAndSource(n)

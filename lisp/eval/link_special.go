@@ -30,6 +30,8 @@ func (l *linker) specialCall(b *builtin.Builtin, n *ir.Node, u use) (expr, bool)
 		return l.ofKeysOrVals(b, n), true
 	case len(args) == 1:
 		return l.unaryCall(b, n, u)
+	case len(args) == 2 && args[0].Op == ir.Fn:
+		return l.overItems(b, n)
 	case len(args) == 2:
 		return l.binaryCall(b, n)
 	case len(args) == 0:
@@ -82,7 +84,7 @@ func (l *linker) unaryCall(b *builtin.Builtin, n *ir.Node, u use) (expr, bool) {
 	operandUse := borrowing
 	switch b.Name {
 	case "count":
-		quick = func(v value.Value) (value.Value, bool) { return value.Int(v.Len()), v.Len() > 0 }
+		return l.count(b, n), true
 	case "abs", "Math/abs":
 		quick = func(v value.Value) (value.Value, bool) {
 			x, ok := v.AsFloat()
@@ -115,6 +117,21 @@ func (l *linker) unaryCall(b *builtin.Builtin, n *ir.Node, u use) (expr, bool) {
 		}
 		return f.general(b, at, v)
 	}}, true
+}
+
+func (l *linker) count(b *builtin.Builtin, n *ir.Node) expr {
+	operand, at := l.expr(&n.Kids[1], borrowing), l.site(n)
+	run := operand.code()
+	return expr{leaf: operand.leaf, run: func(f *frame) value.Value {
+		v := run(f)
+		if _, isText := v.AsString(); isText {
+			return value.Int(f.t.context.CharacterCount(v))
+		}
+		if size := v.Len(); size > 0 {
+			return value.Int(size)
+		}
+		return f.general(b, at, v)
+	}}
 }
 
 func (l *linker) isKeysOrVals(n *ir.Node) bool {

@@ -220,17 +220,45 @@ func (b *Cell) Insert(x Value) bool {
 	return b.Value.Len() > before
 }
 
-// Append adds x to the vector under exactly that key of a map.
-func (b *Cell) Append(key, x Value) {
-	place := b.c.Find(b.Value, key, Exact)
-	b.Value = b.c.Store(b.Value, place, key, b.c.Conj(b.Value.ValueAt(place), x))
+// BuildTally is Build for a map with an entry for each key among so many items, which repeat.
+// For many, it is a table from the start, where finding a key takes one probe and no guess.
+func (c *Context) BuildTally(items int) *Cell {
+	if items < 4*smallVector {
+		return c.Build(EmptyMap)
+	}
+	return c.Build(Value{&table{header: c.owning(), keys: c.newKeyIndex(Nil, smallVector), values: EmptyVector}, ownedBit})
 }
 
-// Count adds one to the integer under exactly that key of a map.
-func (b *Cell) Count(key Value) {
+// tally returns where the value for exactly that key of a map is, after adding start if there was none.
+func (b *Cell) tally(key, start Value) (*Value, *header) {
+	if t, ok := b.Value.payload.(*table); ok {
+		slot, hash := b.c.slotOf(t, key)
+		if slot < 0 {
+			slot = t.count
+			b.Value = b.c.setEntry(t, -1, key, hash, start)
+		}
+		values := t.values.payload.(*buffer)
+		return &values.items[slot], &values.header
+	}
 	place := b.c.Find(b.Value, key, Exact)
-	n, _ := b.Value.ValueAt(place).AsInt()
-	b.Value = b.c.Store(b.Value, place, key, Int(n+1))
+	if !place.Found {
+		b.Value = b.c.Store(b.Value, place, key, start)
+		return b.tally(key, start)
+	}
+	r := b.Value.payload.(*record)
+	return &r.values[place.slot], &r.header
+}
+
+// Append adds x to the vector under exactly that key, in a map from BuildTally.
+func (b *Cell) Append(key, x Value) {
+	group, holder := b.tally(key, EmptyVector)
+	*group, holder.nested = b.c.push(*group, x), true
+}
+
+// Count adds one to the integer under exactly that key, in a map from BuildTally.
+func (b *Cell) Count(key Value) {
+	n, _ := b.tally(key, Int(0))
+	n.word++
 }
 
 // Done returns the value, frozen. The cell must not be used again.

@@ -9,7 +9,8 @@ import (
 // seed keeps programs from choosing keys that collide. Nothing observable depends on it.
 var (
 	seed     = maphash.MakeSeed()
-	wordSeed = maphash.String(seed, "")
+	wordSeed = maphash.String(seed, "word")
+	textSeed = maphash.String(seed, "text")
 )
 
 // Equal is the function =, to which 1 and 1.0 are equal.
@@ -87,7 +88,7 @@ func (c *Context) hash(v Value, depth int) uint64 {
 	switch p := v.payload.(type) {
 	case *text:
 		s, _ := v.AsString()
-		return maphash.String(seed, s)
+		return hashText(s)
 	case intTag:
 		return mix(uint64(v.word), uint64(KindInt))
 	case *keyword:
@@ -104,7 +105,7 @@ func (c *Context) hash(v Value, depth int) uint64 {
 		stripped := p.Stripped()
 		return mix(maphash.Bytes(seed, stripped.Unscaled.Bytes()), uint64(stripped.Scale))
 	case *symbol:
-		return mix(maphash.String(seed, p.name), uint64(KindSymbol))
+		return mix(hashText(p.name), uint64(KindSymbol))
 	case *buffer, *patched:
 		h := uint64(KindVector)
 		for i := range v.length() {

@@ -1,7 +1,6 @@
 package value
 
 import (
-	"hash/maphash"
 	"iter"
 	"strings"
 )
@@ -23,7 +22,7 @@ func findTwin(k *keyword, find func(name string, hash uint64) int) int {
 	slot := find(k.name, k.nameHash)
 	if slot < 0 && strings.Contains(k.name, "-") {
 		snake := strings.ReplaceAll(k.name, "-", "_")
-		return find(snake, maphash.String(seed, snake))
+		return find(snake, hashText(snake))
 	}
 	return slot
 }
@@ -52,7 +51,7 @@ func (c *Context) Find(m, key Value, match Match) Place {
 	if !ok || len(name) > maxRecordKey {
 		return Place{slot: -1}
 	}
-	hash := maphash.String(seed, name)
+	hash := hashText(name)
 	slot := r.shape.find(KindString, name, hash)
 	if slot < 0 && match == Reading {
 		slot = r.shape.find(KindKeyword, name, keywordHash(hash))
@@ -95,11 +94,8 @@ func (c *Context) slotOf(t *table, key Value) (slot int, hash uint64) {
 	}
 	c.Step() // a key may be long
 	if s, ok := key.AsString(); ok {
-		hash = maphash.String(seed, s)
-		slot = k.find(uint32(hash), func(other Value) bool {
-			text, ok := other.AsString()
-			return ok && text == s
-		})
+		hash = hashText(s)
+		slot = k.findText(uint32(hash), s)
 	} else {
 		hash = c.Hash(key)
 		slot = k.find(uint32(hash), func(other Value) bool { return other == key || c.SameKey(other, key) })

@@ -1,7 +1,6 @@
 package value
 
 import (
-	"hash/maphash"
 	"sync/atomic"
 )
 
@@ -35,7 +34,7 @@ func (c *Context) Keyword(name string) Value {
 	if c.keywords == nil {
 		c.keywords = new(keywordCache)
 	}
-	pair := c.keywords[maphash.String(seed, name)%uint64(len(c.keywords))&^1:][:2]
+	pair := c.keywords[hashText(name)%uint64(len(c.keywords))&^1:][:2]
 	for _, k := range pair {
 		if k != nil && k.name == name {
 			return Value{payload: k}
@@ -49,7 +48,7 @@ func (c *Context) Keyword(name string) Value {
 type keywordCache [256]*keyword
 
 func newKeyword(born header, name string) Value {
-	return Value{payload: &keyword{header: born, name: name, nameHash: maphash.String(seed, name)}}
+	return Value{payload: &keyword{header: born, name: name, nameHash: hashText(name)}}
 }
 
 // Symbol returns the symbol of that name.

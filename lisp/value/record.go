@@ -112,6 +112,12 @@ type Field struct{ k *keyword }
 // NewField returns the field of that name.
 func NewField(name string) Field { return Field{Keyword(name).payload.(*keyword)} }
 
+// AsField returns the field of a keyword.
+func (v Value) AsField() (Field, bool) {
+	k, ok := v.payload.(*keyword)
+	return Field{k}, ok
+}
+
 // Keyword returns the field's keyword.
 func (f Field) Keyword() Value { return Value{payload: f.k} }
 

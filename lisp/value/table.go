@@ -107,6 +107,20 @@ func (k *keyIndex) find(hash uint32, matches func(Value) bool) int {
 	return -1
 }
 
+// findText is find for a string, the commonest key, whose first probe usually hits.
+func (k *keyIndex) findText(hash uint32, s string) int {
+	if k.base == nil && k.buckets != nil {
+		i := k.buckets[hash&uint32(len(k.buckets)-1)] - 1
+		if i < 0 {
+			return -1
+		}
+		if text, ok := k.keys[i].AsString(); k.hashes[i] == hash && ok && text == s {
+			return int(i)
+		}
+	}
+	return k.find(hash, func(key Value) bool { return key.isNamed(KindString, s) })
+}
+
 // add gives the next slot to a key, for which there must be room.
 func (k *keyIndex) add(key Value, hash uint32) int {
 	k.keys, k.hashes = append(k.keys, key), append(k.hashes, hash)
