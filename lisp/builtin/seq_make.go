@@ -8,7 +8,7 @@ import (
 )
 
 var constructors = family{"Making collections", inCore, []entry{
-	{usage: "(vector & items)", fn: newVector, in: inCore | inSet, doc: "A vector of the arguments."},
+	{usage: "(vector & items)", fn: newVector, quick: quickPair, in: inCore | inSet, doc: "A vector of the arguments."},
 	{usage: "(list & items)", fn: newVector, doc: "The same as vector, since every sequence is a vector."},
 	{usage: "(list* x & more)", doc: "The leading arguments followed by the items of the last; nil if that makes none.",
 		fn: func(c *context, args []val) val {
@@ -82,6 +82,13 @@ func putPairs(c *context, start val, pairs []val) val {
 		m.Put(pairs[0], pairs[1])
 	}
 	return m.Done()
+}
+
+func quickPair(c *context, a, b val, count int) (val, bool) {
+	if count != 2 {
+		return value.Nil, false
+	}
+	return c.Vector(a.Freeze(), b), true
 }
 
 func zipmap(c *context, args []val) val {

@@ -95,13 +95,10 @@ func isOrderedNumber(v val) bool {
 	return v.IsNumber() && (!isFloat || !math.IsNaN(f))
 }
 
-// columnSortMin is the length from which vectors are sorted faster by one column at a time.
-const columnSortMin = 128
-
 // naturalOrder returns the stable order of compare. It may replace keys by equal ones.
 func naturalOrder(c *context, keys []val) []int32 {
-	if len(keys) >= columnSortMin && isTable(c, keys) {
-		return orderByColumns(c, keys)
+	if order := c.SortedByColumns(keys, func(column []val) []int32 { return naturalOrder(c, column) }); order != nil {
+		return order
 	}
 	// Only keys of one kind are sorted by their digits, and data often has 10 beside 10.5.
 	isFloat := func(v val) bool { return v.Kind() == value.KindFloat }
@@ -113,44 +110,6 @@ func naturalOrder(c *context, keys []val) []int32 {
 		}
 	}
 	return c.SortedIndexes(keys, c.Compare, true)
-}
-
-// isTable reports whether keys are short vectors of one length, and every column can be compared.
-func isTable(c *context, keys []val) bool {
-	const widest = 4
-	model := keys[0]
-	return model.Len() <= widest && allOf(keys, func(key val) bool {
-		if c.Step(); !key.IsVector() || key.Len() != model.Len() {
-			return false
-		}
-		for i, x := range key.All() {
-			kind := x.Kind()
-			if kind > value.KindKeyword || kind != model.At(i).Kind() && (!x.IsNumber() || !model.At(i).IsNumber()) {
-				return false
-			}
-		}
-		return true
-	})
-}
-
-// orderByColumns sorts by each column in turn, from the last to the first.
-func orderByColumns(c *context, keys []val) []int32 {
-	_, column := heldVector(c, len(keys))
-	order := make([]int32, len(keys))
-	for i := range order {
-		order[i] = int32(i)
-	}
-	for at := keys[0].Len() - 1; at >= 0; at-- {
-		for i, index := range order {
-			column[i] = keys[index].At(at)
-		}
-		refined := naturalOrder(c, column)
-		for i, index := range refined {
-			refined[i] = order[index]
-		}
-		order = refined
-	}
-	return order
 }
 
 func comparator(c *context, args []val) val {

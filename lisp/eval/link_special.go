@@ -25,7 +25,7 @@ func (l *linker) specialCall(b *builtin.Builtin, n *ir.Node, u use) (expr, bool)
 	case len(args) == 1 && (b.Name == "inc" || b.Name == "dec"):
 		return l.step(b, n), true
 	case b.Name == "get-in" && args[1].Op == ir.Vector:
-		return expr{run: l.pathCall(b, builtin.GetIn, n, u)}, true
+		return expr{run: l.pathCall(b, builtin.GetIn, args[1].Kids, n, u)}, true
 	case len(args) == 1 && (b.Name == "count" || b.Name == "first") && l.isKeysOrVals(&args[0]):
 		return l.ofKeysOrVals(b, n), true
 	case len(args) == 1:
@@ -47,10 +47,12 @@ func (l *linker) specialCall(b *builtin.Builtin, n *ir.Node, u use) (expr, bool)
 		return expr{run: nativeCall(b, builtin.MergeWith, operands, l.site(n), u)}, true
 	case b.Name == "reduce":
 		return expr{run: l.reduce(b, n, u)}, true
+	case b.Name == "update":
+		return expr{run: l.pathCall(b, builtin.UpdateIn, args[1:2], n, u)}, true
 	case b.Name == "update-in" && args[1].Op == ir.Vector:
-		return expr{run: l.pathCall(b, builtin.UpdateIn, n, u)}, true
+		return expr{run: l.pathCall(b, builtin.UpdateIn, args[1].Kids, n, u)}, true
 	case b.Name == "assoc-in" && args[1].Op == ir.Vector:
-		return expr{run: l.pathCall(b, builtin.AssocIn, n, u)}, true
+		return expr{run: l.pathCall(b, builtin.AssocIn, args[1].Kids, n, u)}, true
 	}
 	return expr{}, false
 }
@@ -81,7 +83,6 @@ func (l *linker) getOr(n *ir.Node) expr {
 
 func (l *linker) unaryCall(b *builtin.Builtin, n *ir.Node, u use) (expr, bool) {
 	var quick func(value.Value) (value.Value, bool)
-	operandUse := borrowing
 	switch b.Name {
 	case "count":
 		return l.count(b, n), true
@@ -101,14 +102,12 @@ func (l *linker) unaryCall(b *builtin.Builtin, n *ir.Node, u use) (expr, bool) {
 		quick = func(v value.Value) (value.Value, bool) { return item(v, 0) }
 	case "second":
 		quick = func(v value.Value) (value.Value, bool) { return item(v, 1) }
-	case "ptc.core/as-map":
-		quick, operandUse = func(v value.Value) (value.Value, bool) { return v, !v.IsVector() }, min(u, owning)
-	case "ptc.core/as-seq":
-		quick, operandUse = func(v value.Value) (value.Value, bool) { return v, v.IsVector() }, min(u, owning)
+	case "ptc.core/as-map", "ptc.core/as-seq":
+		return l.patternValue(b, n, u), true
 	default:
 		return expr{}, false
 	}
-	operand, at := l.expr(&n.Kids[1], operandUse), l.site(n)
+	operand, at := l.expr(&n.Kids[1], borrowing), l.site(n)
 	run := operand.code()
 	return expr{leaf: operand.leaf, run: func(f *frame) value.Value {
 		v := run(f)
@@ -117,6 +116,23 @@ func (l *linker) unaryCall(b *builtin.Builtin, n *ir.Node, u use) (expr, bool) {
 		}
 		return f.general(b, at, v)
 	}}, true
+}
+
+// patternValue hands on what a pattern takes apart, unless it must first be converted or refused.
+func (l *linker) patternValue(b *builtin.Builtin, n *ir.Node, u use) expr {
+	operand, at, wantsVector := l.expr(&n.Kids[1], min(u, owning)), l.site(n), b.Name == "ptc.core/as-seq"
+	run, slot, isMoved := operand.code(), operand.slot, operand.isLocal && !operand.freeze
+	return expr{leaf: operand.leaf, run: func(f *frame) (v value.Value) {
+		if isMoved {
+			v = f.slots[slot]
+		} else {
+			v = run(f)
+		}
+		if v.IsVector() == wantsVector {
+			return v
+		}
+		return f.general(b, at, v)
+	}}
 }
 
 func (l *linker) count(b *builtin.Builtin, n *ir.Node) expr {
@@ -197,14 +213,4 @@ func (f *frame) general(b *builtin.Builtin, at *site, operands ...value.Value) v
 	}
 	g.native = &b.Native
 	return f.t.callNative(b.Fn, g)
-}
-
-// pathCall passes a path that is written out as arguments, so that no vector is made of it.
-func (l *linker) pathCall(b *builtin.Builtin, fn func(c *value.Context, coll value.Value, path, rest []value.Value) value.Value, n *ir.Node, u use) code {
-	path := n.Kids[2].Kids
-	end := 1 + len(path)
-	args := l.operands(slices.Concat(n.Kids[1:2], path, n.Kids[3:]), firstUse(b), plainly)
-	return nativeCall(b, func(c *value.Context, args []value.Value) value.Value {
-		return fn(c, args[0], args[1:end], args[end:])
-	}, codes(args), l.site(n), u)
 }

@@ -149,6 +149,27 @@ func (c *Context) ownedSlot(coll, key Value) (*Value, *header) {
 	return nil, nil
 }
 
+// TryUpdateIn is UpdateIn for an owned collection that has the path, and an f whose Quick takes the
+// old value and x, or no f. It reports false, and changes nothing, in any other case.
+func (c *Context) TryUpdateIn(coll Value, path []Value, f *Native, x Value, count int) bool {
+	slot, holder := c.ownedSlot(coll, path[0])
+	for i := 1; slot != nil && i < len(path); i++ {
+		slot, holder = c.ownedSlot(*slot, path[i])
+	}
+	if slot == nil {
+		return false
+	}
+	if f != nil {
+		var ok bool
+		if x, ok = f.Quick(c, *slot, x, count); !ok {
+			return false
+		}
+	}
+	*slot = x
+	holder.adopt(x)
+	return true
+}
+
 // UpdateIn replaces the value at a path by (f old rest...), or by rest[0] if f is absent,
 // and makes the maps that are missing. It is an editing function; see Freeze.
 func (c *Context) UpdateIn(coll Value, path []Value, f *Value, rest []Value) Value {

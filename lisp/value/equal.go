@@ -108,8 +108,9 @@ func (c *Context) hash(v Value, depth int) uint64 {
 		return mix(hashText(p.name), uint64(KindSymbol))
 	case *buffer, *patched:
 		h := uint64(KindVector)
+		c.Nest(depth)
 		for i := range v.length() {
-			c.Nest(depth)
+			c.Step()
 			h = mix(h, c.hash(v.At(i), depth+1))
 		}
 		return h

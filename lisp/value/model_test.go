@@ -113,6 +113,7 @@ func TestRankedSortAgreesWithComparing(t *testing.T) {
 		func() value.Value { return value.Int(random.IntN(200) - 100) },
 		func() value.Value { return value.Int(int64(random.Uint64())) },
 		func() value.Value { return value.Float(float64(random.IntN(9)-4) * float64(random.IntN(3)-1) / 2) },
+		func() value.Value { return c.Vector(c.String(strconv.Itoa(random.IntN(5))), value.Int(random.IntN(9))) },
 		func() value.Value { return c.String("id-" + strconv.Itoa(random.IntN(1<<random.IntN(40)))) },
 		func() value.Value { return c.String("\x00\x00\x00\x00\x00\x00\x00\x00\x00"[:random.IntN(10)]) },
 	} {

@@ -46,6 +46,11 @@ var keyRanks = [...]uint8{
 func (c *Context) Order(a, b Value) int { return c.order(a, b, 0) }
 
 func (c *Context) order(a, b Value, depth int) int {
+	if x, ok := a.AsString(); ok && len(x) <= shortString {
+		if y, ok := b.AsString(); ok {
+			return strings.Compare(x, y)
+		}
+	}
 	c.Nest(depth)
 	kind := a.Kind()
 	if order := cmp.Compare(keyRanks[kind], keyRanks[b.Kind()]); order != 0 {

@@ -19,6 +19,12 @@ const radixSortMin = 128
 // SortedIndexes returns the indexes of keys in the stable order of compare. With natural, the
 // caller promises that compare orders integers, floats and strings among themselves as usual.
 func (c *Context) SortedIndexes(keys []Value, compare func(a, b Value) int, natural bool) []int32 {
+	if natural {
+		byColumns := c.SortedByColumns(keys, func(column []Value) []int32 { return c.SortedIndexes(column, compare, true) })
+		if byColumns != nil {
+			return byColumns
+		}
+	}
 	c.Alloc(len(keys) * 36)
 	items := make([]ranked, len(keys))
 	byKey := func(a, b ranked) int {
