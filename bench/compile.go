@@ -28,8 +28,7 @@ func printCompile(b *bench) error {
 }
 
 func printStep(b *bench, step string, size int, contenders []contender) error {
-	runtime.GC()
-	t, err := b.race(contenders)
+	t, err := b.steadyRace(contenders)
 	if err != nil {
 		return fmt.Errorf("%s: %w", step, err)
 	}

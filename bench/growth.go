@@ -22,25 +22,33 @@ func printGrowth(b *bench) error {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
 	printHeader("Ten times the source, on one core", "Shape", "n", "Step", "At n", "At 10n", "Time", "Bytes allocated")
 	for _, shape := range shapes {
-		smallCompile, smallLoad := ptccCompiler(shape.generate(shape.n))
-		largeCompile, largeLoad := ptccCompiler(shape.generate(10 * shape.n))
-		for _, step := range []struct {
-			name         string
-			small, large program
-		}{{"compile", smallCompile, largeCompile}, {"load", smallLoad, largeLoad}} {
-			small, err := costOf(b, step.small)
-			if err != nil {
-				return fmt.Errorf("%s %s: %w", step.name, shape.name, err)
-			}
-			large, err := costOf(b, step.large)
-			if err != nil {
-				return fmt.Errorf("%s %s: %w", step.name, shape.name, err)
-			}
-			printRow(shape.name, formatCount(shape.n), step.name, formatTime(small.time), formatTime(large.time),
-				ratioOf(large.time, small.time).String(), ratioOf(large.allocated, small.allocated).String())
+		small, err := costsOf(b, shape.generate(shape.n))
+		if err != nil {
+			return fmt.Errorf("%s: %w", shape.name, err)
+		}
+		large, err := costsOf(b, shape.generate(10*shape.n))
+		if err != nil {
+			return fmt.Errorf("%s: %w", shape.name, err)
+		}
+		for i, step := range steps {
+			printRow(shape.name, formatCount(shape.n), step, formatTime(small[i].time), formatTime(large[i].time),
+				ratioOf(large[i].time, small[i].time).String(), ratioOf(large[i].allocated, small[i].allocated).String())
 		}
 	}
 	return nil
+}
+
+var steps = [...]string{"compile", "load"}
+
+// costsOf measures one size at a time: a larger one in memory would make collections rarer.
+func costsOf(b *bench, source []byte) (costs [len(steps)]cost, err error) {
+	compile, load := ptccCompiler(source)
+	for i, run := range [len(steps)]program{compile, load} {
+		if costs[i], err = costOf(b, run); err != nil {
+			return costs, fmt.Errorf("%s: %w", steps[i], err)
+		}
+	}
+	return costs, nil
 }
 
 // A cost is what one run of a program takes.
@@ -50,13 +58,12 @@ type cost struct {
 }
 
 func costOf(b *bench, run program) (cost, error) {
-	runtime.GC()
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
 	if _, err := run(); err != nil {
 		return cost{}, err
 	}
 	runtime.ReadMemStats(&after)
-	t, err := b.race([]contender{{ptccName, run}})
+	t, err := b.steadyRace([]contender{{ptccName, run}})
 	return cost{t[ptccName], after.TotalAlloc - before.TotalAlloc}, err
 }

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"reflect"
+	"runtime"
 	"slices"
 	"time"
 )
@@ -17,6 +18,8 @@ const (
 	maxTurn = 100 * time.Millisecond
 	// lingeringTurn is long enough for the timed work to outweigh its preparation in a profile.
 	lingeringTurn = time.Second
+	// steadySample spans many garbage collections of a program that takes a millisecond.
+	steadySample = 250 * time.Millisecond
 )
 
 type contender struct {
@@ -48,13 +51,41 @@ func (r referee) race(contenders []contender) (timings, error) {
 				if err != nil {
 					return nil, fmt.Errorf("%s: %w", c.name, err)
 				}
-				if best, ok := fastest[c.name]; !ok || took < best {
-					fastest[c.name] = took
-				}
+				fastest.note(c.name, took)
 			}
 		}
 	}
 	return fastest, nil
+}
+
+// steadyRace is race for programs that allocate much. The fastest of many short samples
+// would be one that no collection fell in, so each sample here is long and pays its share.
+func (r referee) steadyRace(contenders []contender) (timings, error) {
+	span, fastest := steadySample, timings{}
+	if r.linger {
+		span = lingeringTurn
+	}
+	for range r.rounds {
+		for _, c := range contenders {
+			runtime.GC()
+			// One untimed run leaves the garbage that the last timed one will not pay for.
+			if _, err := c.run(); err != nil {
+				return nil, fmt.Errorf("%s: %w", c.name, err)
+			}
+			took, err := c.run.sample(span)
+			if err != nil {
+				return nil, fmt.Errorf("%s: %w", c.name, err)
+			}
+			fastest.note(c.name, took)
+		}
+	}
+	return fastest, nil
+}
+
+func (t timings) note(name string, took time.Duration) {
+	if best, ok := t[name]; !ok || took < best {
+		t[name] = took
+	}
 }
 
 func (r referee) turnIsOver(samples int, elapsed time.Duration) bool {
