@@ -51,20 +51,16 @@ func Compile(sources []Source, options Options) ([]byte, error) {
 }
 
 func assemble(prelude *model.Prelude) *artifact.Artifact {
-	exports := 0
 	indexed := make([]int, 0, len(prelude.Definitions))
 	for _, d := range prelude.Definitions {
 		if d.Indexed {
 			indexed = append(indexed, d.Index)
 		}
-		if !d.Private {
-			exports++
-		}
 	}
 	a := &artifact.Artifact{
 		SourceHash: prelude.SourceHash,
 		Namespaces: make([]artifact.Namespace, len(prelude.Namespaces)),
-		Exports:    make([]artifact.Export, 0, exports),
+		Exports:    make([]artifact.Export, len(prelude.Exports)),
 		Sources:    make([]artifact.Source, len(indexed)),
 		Code:       ir.Link(len(prelude.Definitions), indexed, func(index int) *ir.Encoded { return &prelude.Definitions[index].Code }),
 	}
@@ -73,20 +69,21 @@ func assemble(prelude *model.Prelude) *artifact.Artifact {
 	}
 	for i, index := range indexed {
 		d := prelude.Definitions[index]
-		if a.Sources[i] = (artifact.Source{Ref: d.Ref, Text: d.Entry}); !d.Private {
-			a.Exports = append(a.Exports, export(d))
-		}
+		a.Sources[i] = artifact.Source{Ref: d.Ref, Text: d.Entry}
+	}
+	for i, e := range prelude.Exports {
+		a.Exports[i] = export(e)
 	}
 	a.Inventory = inventory(a)
 	return a
 }
 
-func export(d *model.Definition) artifact.Export {
+func export(d model.Export) artifact.Export {
 	e := artifact.Export{
 		Ref: d.Ref, Namespace: d.Namespace.Name, Symbol: d.Symbol, Kind: artifact.Function,
-		Arity: d.Arity, MinArity: d.Arity, Params: d.ParamTexts, Doc: d.Doc, Signature: d.Contract,
+		Arity: d.Arity, MinArity: d.Arity, Params: d.ParamTexts, Doc: d.Doc, Signature: d.Meta.Contract,
 		Visibility: d.Meta.Visibility, Effect: d.Effect,
-		ProviderRef: d.ProviderRef, Requires: d.Requires, ToolRefs: d.ToolRefs,
+		ProviderRef: d.ProviderRef(), Requires: d.Requires, ToolRefs: d.ToolRefs,
 	}
 	if d.Constant {
 		e.Kind = artifact.Constant

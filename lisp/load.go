@@ -102,7 +102,7 @@ func verify(a *artifact.Artifact) (*ir.Code, error) {
 	if !slices.EqualFunc(code.Entries, a.Sources, func(e ir.Entry, s artifact.Source) bool { return e.Ref == s.Ref }) {
 		return nil, errors.New("its code and its source index list different definitions")
 	}
-	reached := reachability.Gather(calls, func(index int) []string { return ids[ends[index]:ends[index+1]] })
+	reached := reachability.Gather(calls.Components(), func(index int) []string { return ids[ends[index]:ends[index+1]] })
 	index := 0
 	for i := range a.Exports {
 		e := &a.Exports[i]

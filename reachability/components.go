@@ -4,6 +4,7 @@ package reachability
 // groups of nodes that all reach one another. They are numbered callees first,
 // so an edge never leads to a component with a higher number.
 type Components struct {
+	graph   *Graph
 	of      []int
 	members Graph
 }
@@ -22,16 +23,16 @@ func (g *Graph) Components() *Components {
 	const unassigned = -1
 	n := g.Len()
 	space := make([]int, 4*n)
-	c := &Components{of: space[:n], members: Graph{ends: space[n : n : 2*n], callees: space[2*n : 2*n : 3*n]}}
+	c := &Components{graph: g, of: space[:n], members: Graph{ends: space[n : n : 2*n], callees: space[2*n : 2*n : 3*n]}}
 	// open holds the visited nodes that have no component yet, and place is 1 + where a node stands in it.
 	var open []int
 	place := space[3*n:]
 	type visit struct{ node, edge, lowest int }
 	var visits []visit
 	enter := func(node int) {
-		open = append(open, node)
+		open = append(roomFor(open, 1), node)
 		place[node], c.of[node] = len(open), unassigned
-		visits = append(visits, visit{node, g.start(node), len(open)})
+		visits = append(roomFor(visits, 1), visit{node, g.start(node), len(open)})
 	}
 	for root := range n {
 		if place[root] == 0 {

@@ -19,6 +19,7 @@ type Facts[T cmp.Ordered] struct {
 	visit      int
 	stack      []int
 	gathered   []T
+	room       []T // from which small sets are cut
 }
 
 // A set is the union of its items and its parts. With no parts it is flat, and its items are sorted and distinct.
@@ -37,10 +38,9 @@ const (
 	creditPerStep = 16
 )
 
-// Gather collects the facts of every node. It calls own once for each node, and
-// copies the result, which may be in any order and may have repeats.
-func Gather[T cmp.Ordered](g *Graph, own func(node int) []T) *Facts[T] {
-	components := g.Components()
+// Gather collects the facts of every node of a graph. It calls own once for each node,
+// and copies the result, which may be in any order and may have repeats.
+func Gather[T cmp.Ordered](components *Components, own func(node int) []T) *Facts[T] {
 	f := &Facts[T]{components: components, setOf: make([]int, components.Len()), sets: make([]set[T], 1, 16)}
 	var items []T
 	var parts []int
@@ -49,7 +49,7 @@ func Gather[T cmp.Ordered](g *Graph, own func(node int) []T) *Facts[T] {
 		f.visit++
 		for _, node := range components.Members(component) {
 			items = append(items, own(node)...)
-			for _, callee := range g.Callees(node) {
+			for _, callee := range components.graph.Callees(node) {
 				if part := f.setOf[components.Of(callee)]; part != 0 && f.sets[part].visited != f.visit {
 					f.sets[part].visited = f.visit
 					parts = append(parts, part)
@@ -72,6 +72,18 @@ func (f *Facts[T]) Of(node int) []T {
 
 func flat[T any](items []T) set[T] { return set[T]{items: items, atLeast: len(items)} }
 
+func (f *Facts[T]) keep(items []T) []T {
+	const roomSize = 8 * alwaysFlat
+	if len(items) > alwaysFlat {
+		return slices.Clone(items)
+	}
+	if len(items) > cap(f.room)-len(f.room) {
+		f.room = make([]T, 0, roomSize)
+	}
+	f.room = append(f.room, items...)
+	return f.room[len(f.room)-len(items):]
+}
+
 // union returns the index of a set that holds the items and the parts.
 func (f *Facts[T]) union(items []T, parts []int) int {
 	if len(items) == 0 && len(parts) <= 1 {
@@ -87,7 +99,7 @@ func (f *Facts[T]) union(items []T, parts []int) int {
 	s.debt += len(items) + len(parts)
 	f.credit += creditPerStep * (len(items) + len(parts))
 	if s.atLeast > max(alwaysFlat, s.debt) || f.credit < 0 {
-		s.items, s.parts = slices.Clone(items), slices.Clone(parts)
+		s.items, s.parts = f.keep(items), slices.Clone(parts)
 	} else {
 		all := f.flatten(items, parts)
 		for _, part := range parts {
@@ -95,9 +107,9 @@ func (f *Facts[T]) union(items []T, parts []int) int {
 				return part
 			}
 		}
-		s = flat(slices.Clone(all))
+		s = flat(f.keep(all))
 	}
-	f.sets = append(f.sets, s)
+	f.sets = append(roomFor(f.sets, 1), s)
 	return len(f.sets) - 1
 }
 

@@ -89,7 +89,7 @@ func (p Paths) Again(roots []int, enter func(node int) bool) Paths {
 	visit := func(node, from int) {
 		if p.previous[node] == 0 && (enter == nil || enter(node)) {
 			p.previous[node] = from + 1
-			p.order = append(p.order, node)
+			p.order = append(roomFor(p.order, 1), node)
 		}
 	}
 	for _, root := range roots {
@@ -124,4 +124,13 @@ func (p Paths) To(node int) []int {
 	}
 	slices.Reverse(path)
 	return path
+}
+
+// roomFor doubles a slice that is too short for more items. Append would grow a long one by
+// a quarter at a time, and so allocate five times its size in all.
+func roomFor[T any](items []T, more int) []T {
+	if more <= cap(items)-len(items) {
+		return items
+	}
+	return slices.Grow(items, max(more, len(items), 32))
 }

@@ -103,7 +103,7 @@ func TestFactsAreTheUnionOfAllThatIsReached(t *testing.T) {
 	golden.Property(t, func(t *rapid.T) {
 		g := drawGraph(t)
 		own := rapid.SliceOfN(rapid.SliceOfN(rapid.IntRange(0, 500), 0, 12), g.Len(), g.Len()).Draw(t, "facts")
-		facts, d := reachability.Gather(g, func(node int) []int { return own[node] }), distances(g)
+		facts, d := reachability.Gather(g.Components(), func(node int) []int { return own[node] }), distances(g)
 		for _, from := range rapid.SliceOfN(rapid.IntRange(0, g.Len()-1), 20, 20).Draw(t, "questions") {
 			var want []int
 			for to := range d {
@@ -126,7 +126,7 @@ var shapes = map[string]func(node, n int) []int{
 
 func gatherAll(shape string, n int) []int {
 	g := graphOf(n, func(node int) []int { return shapes[shape](node, n) })
-	return reachability.Gather(g, func(node int) []int { return []int{node} }).Of(0)
+	return reachability.Gather(g.Components(), func(node int) []int { return []int{node} }).Of(0)
 }
 
 // Copying each node's set would take 160 GB here, and following each path for ever.
@@ -143,7 +143,7 @@ func TestManyCallersShareOneLargeSet(t *testing.T) {
 		g := graphOf(length+callers, func(node int) []int { return []int{min(max(node, 1), length) - 1} })
 		var before, after runtime.MemStats
 		runtime.ReadMemStats(&before)
-		facts := reachability.Gather(g, func(node int) []int { return []int{node} })
+		facts := reachability.Gather(g.Components(), func(node int) []int { return []int{node} })
 		runtime.ReadMemStats(&after)
 		require.Less(t, after.TotalAlloc-before.TotalAlloc, uint64(1000*g.Len()), length)
 		require.Len(t, facts.Of(length), length+1)

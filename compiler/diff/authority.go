@@ -37,7 +37,7 @@ func (c *comparison) authority() []Change {
 // its definition's index in the upper half, and its number there in the lower.
 func dynamicCalls(p *callgraph.Prelude) *reachability.Facts[uint64] {
 	var calls []uint64
-	return reachability.Gather(p.Calls, func(index int) []uint64 {
+	return reachability.Gather(p.Calls.Components(), func(index int) []uint64 {
 		calls = calls[:0]
 		for n := range p.Definitions[index].Dynamic {
 			calls = append(calls, uint64(index)<<32|uint64(n))

@@ -87,12 +87,12 @@ func through(d, via *model.Definition) string {
 
 // toolOf names a tool in d's own body that is not known to be read-only.
 func (c *checker) toolOf(d *model.Definition) string {
-	for _, call := range d.Facts.Upstream {
+	for _, call := range d.Uses.Upstream {
 		if c.Catalog.EffectOf(call.Server, call.Tool) != artifact.Read {
 			return call.Server + "/" + call.Tool
 		}
 	}
-	for _, tool := range d.Facts.Tools {
+	for _, tool := range d.Uses.Tools {
 		if tool.Name != ir.ToolCall {
 			return "tool/" + tool.Name
 		}
@@ -106,13 +106,13 @@ func (c *checker) checkDynamicCalls() {
 	exports := c.origins(c.Graph,
 		func(d *model.Definition) bool { return !d.Private },
 		func(d *model.Definition) bool {
-			return len(d.DeclaredRequires) == 0 && !d.Allows(dynamicToolCall) && !d.Broken
+			return len(d.Meta.Requires) == 0 && !d.Allows(dynamicToolCall) && !d.Broken
 		})
 	for i, d := range c.Definitions {
 		if exports[i] == nil {
 			continue
 		}
-		for _, pos := range d.Facts.Dynamic {
+		for _, pos := range d.Uses.Dynamic {
 			c.warn(d, model.SpanOf(&syntax.Node{Pos: pos}), dynamicToolCall, "this tool/call's target is not literal, so it is missing from what %s requires", exports[i].Ref).
 				Hintf(`write :server and :tool as literals, or list the targets on %s: {:requires ["upstream:SERVER/TOOL"]}`, exports[i].Symbol)
 		}

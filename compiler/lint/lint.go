@@ -56,7 +56,7 @@ func Check(sources []compiler.Source, options compiler.Options) []compiler.Diagn
 		c.checkShadows(ns)
 	}
 	for _, d := range c.Definitions {
-		c.checkAllow(d.Namespace, &d.Meta)
+		c.checkAllow(d.Namespace, d.Meta)
 		if !d.Broken {
 			params, body := c.Split(d)
 			c.checkContract(d, params)

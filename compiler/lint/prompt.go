@@ -62,11 +62,11 @@ func (c *checker) checkDoc(d *model.Definition, body []syntax.Node) {
 }
 
 func (c *checker) checkContract(d *model.Definition, vector *syntax.Node) {
-	if d.Signature == nil {
+	if d.Meta.Signature == nil {
 		return
 	}
 	params := vector.Items
-	for i, named := range d.Signature.Params {
+	for i, named := range d.Meta.Signature.Params {
 		if i >= d.Arity {
 			i++ // past the &
 		}

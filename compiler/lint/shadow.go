@@ -31,7 +31,7 @@ func (c *checker) checkShadows(ns *model.Namespace) {
 	}
 	isShadow := func(index int) bool { return shadows[index].Definition != nil }
 	for _, user := range ns.Definitions {
-		if len(shadows) == 0 || !slices.ContainsFunc(user.Facts.Refs, isShadow) {
+		if len(shadows) == 0 || !slices.ContainsFunc(user.Refs, isShadow) {
 			continue
 		}
 		tree := c.IR(user)

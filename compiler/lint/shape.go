@@ -53,11 +53,11 @@ func (c *checker) checkShapes(d *model.Definition) {
 		return
 	}
 	var takes, returns contractMaps
-	if d.Signature != nil {
-		for _, param := range d.Signature.Params {
+	if d.Meta.Signature != nil {
+		for _, param := range d.Meta.Signature.Params {
 			takes.add(param.Type)
 		}
-		returns.add(d.Signature.Result)
+		returns.add(d.Meta.Signature.Result)
 	}
 	tree := c.IR(d)
 	params, result := takes.judge(mapParams(&tree)), returns.judge(c.mapResult(&tree.Body, helpersFollowed))

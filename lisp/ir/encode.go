@@ -32,15 +32,14 @@ type Encoder struct {
 
 // Encoded is the stored form of a definition, but for the indexes that only Link can know.
 type Encoded struct {
-	ref, signature string
-	constant       bool
-	code           []byte
-	holes          []hole
-	encoder        *Encoder
+	code    []byte // its entry in the table up to the length of the body, and then the body
+	body    int32  // where that starts
+	holes   []hole
+	encoder *Encoder
 }
 
-// Size is the most bytes that the code takes once it is linked.
-func (e *Encoded) Size() int { return len(e.code) + 4*len(e.holes) }
+// Size is the most bytes that the body takes once it is linked.
+func (e *Encoded) Size() int { return len(e.code) - int(e.body) + 4*len(e.holes) }
 
 // A hole is a place in the code for the index of a definition, or of a builtin if index is negative.
 type hole struct {
@@ -53,6 +52,8 @@ type hole struct {
 func (e *Encoder) Encode(d *Definition) (Encoded, error) {
 	e.out, e.holes, e.scope, e.line, e.expressions, e.fault = e.out[:0], e.holes[:0], e.scope[:0], 0, 0, nil
 	e.level = slices.Grow(e.level[:0], d.Bindings)[:d.Bindings]
+	e.out = appendText(appendFlag(appendText(e.out, d.Ref), d.Constant), d.Signature)
+	body := int32(len(e.out))
 	e.expression(&d.Body, 1)
 	if e.expressions > maxExpressions {
 		e.fault = fmt.Errorf("it has more than %d expressions or elements", maxExpressions)
@@ -60,13 +61,13 @@ func (e *Encoder) Encode(d *Definition) (Encoded, error) {
 	if e.fault != nil {
 		return Encoded{}, e.fault
 	}
-	return Encoded{d.Ref, d.Signature, d.Constant, keep(&e.codeRoom, e.out), keep(&e.holeRoom, e.holes), e}, nil
+	return Encoded{keep(&e.codeRoom, e.out), body, keep(&e.holeRoom, e.holes), e}, nil
 }
 
 // keep copies items into room, which it replaces when that is full.
 func keep[T any](room *[]T, items []T) []T {
 	if len(items) > cap(*room)-len(*room) {
-		const smallest, largest = 512, 16 << 10
+		const smallest, largest = 512, 4 << 10
 		*room = make([]T, 0, max(len(items), min(max(2*cap(*room), smallest), largest)))
 	}
 	*room = append(*room, items...)
@@ -152,13 +153,13 @@ func (e *Encoder) expression(n *Node, depth int) {
 }
 
 // usualBuiltins is about as many as a large prelude uses.
-const usualBuiltins = 128
+const usualBuiltins = 200
 
 func (e *Encoder) builtin(name string) {
 	index, known := e.builtinIndex[name]
 	if !known {
 		if e.builtinIndex == nil {
-			e.builtinIndex = make(map[string]int32, usualBuiltins)
+			e.builtinIndex, e.builtins = make(map[string]int32, usualBuiltins), make([]string, 0, usualBuiltins)
 		}
 		index = int32(len(e.builtins))
 		e.builtinIndex[name] = index

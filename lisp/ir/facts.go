@@ -24,14 +24,19 @@ const (
 // The loader holds an artifact to these facts, so which calls count as literal
 // is part of the format: finding more of them would refuse old artifacts.
 type Facts struct {
-	Refs     []int          // the definitions that it names, sorted and distinct
-	Tools    []ToolUse      // every tool/NAME in order, tool/call included and tool/servers not
-	Upstream []UpstreamCall // every tool/call whose server and tool are literals
-	Dynamic  []diag.Pos     // every other use of tool/call, as a value too
+	Refs []int // the definitions that it names, sorted and distinct
+	ToolFacts
 
 	bound     []*Node // by binding number, the written map that a local always holds
 	argKeys   []string
 	keysByMap map[*Node]writtenKeys // many calls may share one map through a local
+}
+
+// ToolFacts are the facts that concern tools, of which most definitions have none.
+type ToolFacts struct {
+	Tools    []ToolUse      // every tool/NAME in order, tool/call included and tool/servers not
+	Upstream []UpstreamCall // every tool/call whose server and tool are literals
+	Dynamic  []diag.Pos     // every other use of tool/call, as a value too
 }
 
 type writtenKeys struct {
@@ -77,7 +82,7 @@ func (f *Facts) sortRefs() {
 }
 
 // AppendRequires appends the ids that the body itself needs, in no order and with repeats.
-func (f *Facts) AppendRequires(ids []string) []string {
+func (f *ToolFacts) AppendRequires(ids []string) []string {
 	for _, tool := range f.Tools {
 		if tool.Name != ToolCall {
 			ids = append(ids, ToolPrefix+tool.Name)

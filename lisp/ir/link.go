@@ -10,7 +10,7 @@ import (
 // A definition's stored index is its place in kept. Nothing of the others is
 // stored, and the bytes do not depend on which Encoder encoded what.
 func Link(count int, kept []int, encoded func(index int) *Encoded) string {
-	const perEntry, perHole = 8, 3 // room for the lengths, and for an index
+	const perEntry, perHole = 4, 3 // room for the length, and for an index
 	l := linker{definitions: make([]int32, count), tables: map[*Encoder][]int32{}}
 	for place, index := range kept {
 		l.definitions[index] = int32(place) + 1
@@ -19,7 +19,7 @@ func Link(count int, kept []int, encoded func(index int) *Encoded) string {
 	for _, index := range kept {
 		d := encoded(index)
 		l.listBuiltins(d)
-		size += perEntry + len(d.ref) + len(d.signature) + len(d.code) + perHole*len(d.holes)
+		size += perEntry + len(d.code) + perHole*len(d.holes)
 	}
 	head := appendCount(nil, len(l.builtins))
 	for _, name := range l.builtins {
@@ -34,8 +34,8 @@ func Link(count int, kept []int, encoded func(index int) *Encoded) string {
 	for _, index := range kept {
 		d := encoded(index)
 		body = l.fill(body[:0], d)
-		head = appendCount(appendText(appendFlag(appendText(head[:0], d.ref), d.constant), d.signature), len(body))
-		stored.Write(head)
+		stored.Write(d.code[:d.body])
+		stored.Write(appendCount(head[:0], len(body)))
 		stored.Write(body)
 	}
 	return stored.String()
@@ -52,7 +52,7 @@ func (l *linker) listBuiltins(d *Encoded) {
 	table := l.tables[d.encoder]
 	if table == nil {
 		table = make([]int32, len(d.encoder.builtins))
-		l.tables[d.encoder] = table
+		l.tables[d.encoder], l.builtins = table, slices.Grow(l.builtins, len(table))
 	}
 	for _, h := range d.holes {
 		if h.index >= 0 || table[^h.index] != 0 {
@@ -70,13 +70,13 @@ func (l *linker) listBuiltins(d *Encoded) {
 }
 
 func (l *linker) fill(body []byte, d *Encoded) []byte {
-	table, copied := l.tables[d.encoder], int32(0)
+	table, copied := l.tables[d.encoder], d.body
 	for _, h := range d.holes {
 		var index int32
 		if h.index < 0 {
 			index = table[^h.index]
 		} else if index = l.definitions[h.index]; index == 0 {
-			panic("ir: " + d.ref + " refers to a definition that is not kept")
+			panic("ir: a kept definition refers to one that is not")
 		}
 		body, copied = appendCount(append(body, d.code[copied:h.at]...), int(index-1)), h.at
 	}

@@ -14,7 +14,9 @@ type builder struct {
 	Prelude
 	reporter
 	workers []worker
-	callers *reachability.Graph
+
+	callers    *reachability.Graph
+	components *reachability.Components // of Graph
 }
 
 const (
@@ -22,17 +24,26 @@ const (
 	largestKept    = 64 << 10 // the most source whose trees stay in cache, and so are best read once
 )
 
-// spareParsers hands the memory of one small build's trees on to the next, which saves a tenth of its time.
-var spareParsers = sync.Pool{New: func() any { return new(syntax.Parser) }}
+// These hand one small build's working memory on to the next.
+var (
+	spareParsers    = sync.Pool{New: func() any { return new(syntax.Parser) }}
+	spareWorkspaces = sync.Pool{New: func() any { return new(workspace) }}
+)
 
-func (b *builder) dropSyntax() {
+func (b *builder) release() {
 	for _, d := range b.Definitions {
-		d.Syntax, d.Meta.Form = nil, nil
+		d.kept = nil
 	}
 	for _, file := range b.Files {
 		if file.parser != nil {
 			spareParsers.Put(file.parser)
 		}
+	}
+	for i := range b.workers {
+		w := &b.workers[i]
+		w.analyzer.Release()
+		spareWorkspaces.Put(w.workspace)
+		w.workspace = nil
 	}
 }
 
@@ -48,6 +59,7 @@ func Build(sources []Source, catalog *Catalog) *Prelude {
 	for i := range b.workers {
 		w := &b.workers[i]
 		w.lean, w.total, w.scope = lean, total, scope{Prelude: &b.Prelude, hintBudget: hintBudget}
+		w.workspace = spareWorkspaces.Get().(*workspace)
 	}
 
 	if b.read(sources); total.forms.Load() <= maxForms {
@@ -63,7 +75,7 @@ func Build(sources []Source, catalog *Catalog) *Prelude {
 		b.finishEntries()
 	}
 	if !lean {
-		b.dropSyntax()
+		b.release()
 	}
 
 	b.Errors = b.errors

@@ -45,12 +45,12 @@ func (b *builder) checkCatalog() {
 	required := map[[2]string][]string{}
 	for _, d := range b.Definitions {
 		file := d.Namespace.File
-		for _, id := range d.DeclaredRequires {
+		for _, id := range d.Meta.Requires {
 			if server, tool, ok := splitUpstream(id.Text); ok {
 				b.checkExists(file, id.Pos, id.End-id.Start, server, tool)
 			}
 		}
-		for _, call := range d.Facts.Upstream {
+		for _, call := range d.Uses.Upstream {
 			if !b.checkExists(file, call.Pos, int32(len("(tool/call")), call.Server, call.Tool) || !call.ArgsKnown {
 				continue
 			}

@@ -28,7 +28,7 @@ func (b *builder) evaluateConstants() {
 		return new(w.tree)
 	})
 	deadline, room := time.Now().Add(constantsTime), int64(constantsBytes)
-	components := b.Graph.Components()
+	components := b.components
 	faulty := make([]bool, components.Len())
 	for component := range faulty {
 		members := components.Members(component)
@@ -54,11 +54,11 @@ func (b *builder) evaluateConstants() {
 	}
 }
 
-func (d *Definition) needsEvaluation() bool { return d.Constant && (!d.literal || d.Type != nil) }
+func (d *Definition) needsEvaluation() bool { return d.Constant && (!d.literal || d.Meta.Type != nil) }
 
 // evaluate returns the size of a constant's value, and stores the value if that is within room.
 func (w *worker) evaluate(library *eval.Library, d *Definition, room int64) (size int64) {
-	value, isData, fault := library.Constant(d.Index, d.Type)
+	value, isData, fault := library.Constant(d.Index, d.Meta.Type)
 	if fault != nil {
 		w.blame(d, diag.ConstantFailed, "the constant %s failed: %s", d.Ref, fault.Message).Hint = fault.Hint
 	} else if size = sizeOf(&value); isData && size <= room {

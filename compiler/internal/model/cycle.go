@@ -15,7 +15,7 @@ func (b *builder) checkCycles() {
 	for _, ns := range b.Namespaces {
 		used = used[:0]
 		for _, d := range ns.Definitions {
-			for _, ref := range d.Facts.Refs {
+			for _, ref := range d.Refs {
 				if other := b.Definitions[ref].Namespace; other != ns {
 					used = append(used, other.index)
 				}
@@ -68,7 +68,7 @@ func (b *builder) reportCycle(cycle []int) {
 
 func (b *builder) firstUse(from, to *Namespace) (caller, callee *Definition) {
 	for _, d := range from.Definitions {
-		for _, ref := range d.Facts.Refs {
+		for _, ref := range d.Refs {
 			if b.Definitions[ref].Namespace == to {
 				return d, b.Definitions[ref]
 			}

@@ -22,7 +22,7 @@ func (w *worker) declare(file *File, form *syntax.Node) {
 	case "ns":
 		ns := newNamespace(file)
 		w.readNamespace(ns, form)
-		ns.Meta.Form = nil
+		ns.inherited.Visibility = ns.Meta.Visibility
 	case "def", "defn", "defn-":
 		if len(file.namespaces) == 0 {
 			if newNamespace(file); len(file.parser.Diagnostics()) == 0 {
@@ -38,19 +38,14 @@ func (w *worker) declare(file *File, form *syntax.Node) {
 
 func (w *worker) declareDefinition(ns *Namespace, form *syntax.Node) {
 	d, errors := &w.definitions.cut(1)[0], len(w.errors)
-	d.Namespace, d.form = ns, SpanOf(form)
-	if w.lean {
-		w.syntax = Syntax{Form: form}
-		d.Syntax = &w.syntax
-	} else {
-		d.Syntax = &Syntax{Form: new(*form)}
+	d.Namespace, d.Meta, d.Uses, d.form = ns, &ns.inherited, &ns.noUses, SpanOf(form)
+	if !w.lean {
+		d.kept = &w.forms.cut(1)[0]
+		*d.kept = *form
 	}
-	if w.readDefinition(d); d.Symbol != "" {
+	if w.readDefinition(d, form); d.Symbol != "" {
 		d.Broken = len(w.errors) > errors
 		ns.Definitions = append(ns.Definitions, d)
-	}
-	if w.lean {
-		d.Syntax, d.Meta.Form = nil, nil
 	}
 }
 
@@ -91,6 +86,7 @@ const noRequireHint = "nothing needs requiring: name another namespace's exports
 // definitions in it are checked either way.
 func newNamespace(file *File) *Namespace {
 	ns := &Namespace{File: file, InventoryCap: defaultInventoryCap, Meta: Metadata{Visibility: artifact.Prompt}}
+	ns.inherited = ns.Meta
 	file.namespaces = append(file.namespaces, ns)
 	return ns
 }
@@ -110,9 +106,10 @@ func (w *worker) readNamespace(ns *Namespace, form *syntax.Node) {
 	default:
 		ns.Name, ns.name = name.Text, SpanOf(name)
 	}
-	var rest []syntax.Node
-	ns.Doc, ns.Meta.Form, rest = docAndMetadata(form.Items[2:], 0)
-	w.readMetadata(ns, nil)
+	doc, metadata, rest := docAndMetadata(form.Items[2:], 0)
+	if ns.Doc = doc; metadata != nil {
+		w.readMetadata(ns, nil, metadata)
+	}
 	if !ns.Meta.Allows(diag.SecretLiteral) {
 		w.checkSecrets(ns.File, form)
 	}
@@ -157,53 +154,54 @@ func splitSound(d *Definition, form *syntax.Node) (params *syntax.Node, body []s
 }
 
 // readDefinition leaves Symbol empty if the form has no usable name.
-func (w *worker) readDefinition(d *Definition) {
-	file, items := d.Namespace.File, d.Form.Items
+func (w *worker) readDefinition(d *Definition, form *syntax.Node) {
+	file, items := d.Namespace.File, form.Items
 	d.Constant, d.Private = items[0].Text == "def", items[0].Text == "defn-"
 	if len(items) < 2 {
-		w.errorf(file, d.Form, diag.InvalidSignature, "%s needs a name", items[0].Text)
+		w.errorf(file, form, diag.InvalidSignature, "%s needs a name", items[0].Text)
 		return
 	}
-	if d.Name = &items[1]; !isPlainName(d.Name) {
-		w.errorf(file, d.Name, diag.InvalidSignature, "a definition's name must be a symbol without a slash, of at most %d bytes", maxName)
+	name := &items[1]
+	if !isPlainName(name) {
+		w.errorf(file, name, diag.InvalidSignature, "a definition's name must be a symbol without a slash, of at most %d bytes", maxName)
 		return
 	}
-	d.Symbol, d.At, d.malformed = d.Name.Text, SpanOf(d.Name), true
-	d.Meta.Visibility = d.Namespace.Meta.Visibility
+	d.Symbol, d.At, d.malformed = name.Text, SpanOf(name), true
+	var metadata *syntax.Node
+	var rest []syntax.Node
 	if d.Constant {
-		w.readConstant(d)
+		d.Doc, metadata, rest = docAndMetadata(items[2:], 1)
+		w.readConstant(d, name, rest)
 	} else {
-		w.readFunction(d)
+		d.Doc, metadata, rest = docAndMetadata(items[2:], 0)
+		w.readFunction(d, name, rest)
 	}
-	w.readMetadata(d.Namespace, d)
+	if metadata != nil {
+		d.Meta = &w.metadata.cut(1)[0]
+		d.Meta.Visibility = d.Namespace.Meta.Visibility
+		w.readMetadata(d.Namespace, d, metadata)
+	}
 }
 
-func (w *worker) readConstant(d *Definition) {
+func (w *worker) readConstant(d *Definition, name *syntax.Node, rest []syntax.Node) {
 	const hint = `write it as in (def page-size "Rows per page." 50)`
-	var rest []syntax.Node
-	switch d.Doc, d.Meta.Form, rest = docAndMetadata(d.Form.Items[2:], 1); len(rest) {
+	switch len(rest) {
 	case 0:
-		w.errorf(d.Namespace.File, d.Name, diag.InvalidSignature, "the constant %s has no value", d.Symbol).Hintf(hint)
+		w.errorf(d.Namespace.File, name, diag.InvalidSignature, "the constant %s has no value", d.Symbol).Hintf(hint)
 	case 1:
-		d.Body, d.malformed = rest, false
+		d.malformed = false
 	default:
 		w.errorf(d.Namespace.File, &rest[1], diag.InvalidSignature, "the constant %s has more than one value", d.Symbol).Hintf(hint)
 	}
 }
 
-func (w *worker) readFunction(d *Definition) {
+func (w *worker) readFunction(d *Definition, name *syntax.Node, rest []syntax.Node) {
 	const hint = `write the name, the docstring, the metadata, the parameters and the body in this order: (defn f "Doc." {:effect :read} [x] ...)`
-	file := d.Namespace.File
-	var rest []syntax.Node
-	switch d.Doc, d.Meta.Form, rest = docAndMetadata(d.Form.Items[2:], 0); {
+	switch file := d.Namespace.File; {
 	case len(rest) == 0:
-		w.errorf(file, d.Name, diag.InvalidSignature, "the function %s has no parameter vector", d.Symbol).Hintf(hint)
+		w.errorf(file, name, diag.InvalidSignature, "the function %s has no parameter vector", d.Symbol).Hintf(hint)
 	case rest[0].Kind == syntax.Vector:
-		if d.Params = &rest[0]; w.readParams(d) {
-			d.Body, d.malformed = rest[1:], false
-		} else {
-			d.Params = nil
-		}
+		d.malformed = !w.readParams(d, rest[0].Items)
 	case rest[0].Kind == syntax.List && len(rest[0].Items) > 0 && rest[0].Items[0].Kind == syntax.Vector:
 		w.errorf(file, &rest[0], diag.InvalidSignature, "a prelude's function has one parameter vector").
 			Hintf("take optional arguments after &, as in [x & [y]], or in a map")

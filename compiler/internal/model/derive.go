@@ -9,21 +9,18 @@ import (
 // derive works out all that follows from who refers to whom.
 func (b *builder) derive() {
 	b.Graph = reachability.NewGraph(len(b.Definitions))
-	var exports []int
+	exports := make([]int, 0, len(b.Definitions))
 	for _, d := range b.Definitions {
-		b.Graph.Add(d.Facts.Refs)
+		b.Graph.Add(d.Refs)
 		if !d.Private {
 			exports = append(exports, d.Index)
-		}
-		if d.ProviderRef == "" && len(d.Facts.Upstream) == 1 {
-			d.ProviderRef = d.Facts.Upstream[0].ID()
 		}
 	}
 	indexed := b.Graph.Search(exports, nil)
 	for _, d := range b.Definitions {
 		d.Indexed = indexed.Reached(d.Index)
 	}
-	b.callers = b.Graph.Reverse()
+	b.callers, b.components = b.Graph.Reverse(), b.Graph.Components()
 	b.deriveEffects()
 	b.deriveRequirements(exports)
 }
@@ -42,7 +39,7 @@ func (b *builder) reaching(test func(*Definition) bool, enter func(index int) bo
 
 func (b *builder) deriveEffects() {
 	writes := b.reaching(b.Writes, nil)
-	usesTool := b.reaching(func(d *Definition) bool { return len(d.Facts.Tools) > 0 }, nil)
+	usesTool := b.reaching(func(d *Definition) bool { return len(d.Uses.Tools) > 0 }, nil)
 	unvouched := b.reaching(b.CallsUnvouchedTool, func(index int) bool { return b.Definitions[index].Meta.Effect != artifact.Read })
 	for i, d := range b.Definitions {
 		switch d.ReachesTool = usesTool.Reached(i); {
@@ -60,12 +57,12 @@ func (b *builder) deriveEffects() {
 
 // Writes reports whether a definition itself declares a write, or needs a tool that the catalog calls destructive.
 func (p *Prelude) Writes(d *Definition) bool {
-	for _, call := range d.Facts.Upstream {
+	for _, call := range d.Uses.Upstream {
 		if p.Catalog.EffectOf(call.Server, call.Tool) == artifact.Write {
 			return true
 		}
 	}
-	for _, id := range d.DeclaredRequires {
+	for _, id := range d.Meta.Requires {
 		if server, tool, ok := splitUpstream(id.Text); ok && p.Catalog.EffectOf(server, tool) == artifact.Write {
 			return true
 		}
@@ -76,12 +73,12 @@ func (p *Prelude) Writes(d *Definition) bool {
 // CallsUnvouchedTool reports whether a definition's own body names a tool that the catalog does not call read-only.
 func (p *Prelude) CallsUnvouchedTool(d *Definition) bool {
 	vouched := 0
-	for _, call := range d.Facts.Upstream {
+	for _, call := range d.Uses.Upstream {
 		if p.Catalog.EffectOf(call.Server, call.Tool) == artifact.Read {
 			vouched++
 		}
 	}
-	return len(d.Facts.Tools) > vouched
+	return len(d.Uses.Tools) > vouched
 }
 
 // maxRequirements bounds the lists of all exports together, which can grow as the square of the source.
@@ -89,27 +86,28 @@ const maxRequirements = 4 << 20
 
 func (b *builder) deriveRequirements(exports []int) {
 	var own []string
-	requires := reachability.Gather(b.Graph, func(index int) []string {
+	requires := reachability.Gather(b.components, func(index int) []string {
 		d := b.Definitions[index]
-		own = d.Facts.AppendRequires(own[:0])
-		for _, id := range d.DeclaredRequires {
+		own = d.Uses.AppendRequires(own[:0])
+		for _, id := range d.Meta.Requires {
 			own = append(own, id.Text)
 		}
 		return own
 	})
-	toolRefs := reachability.Gather(b.Graph, func(index int) []string {
+	toolRefs := reachability.Gather(b.components, func(index int) []string {
 		own = own[:0]
-		for _, tool := range b.Definitions[index].Facts.Tools {
+		for _, tool := range b.Definitions[index].Uses.Tools {
 			own = append(own, tool.Name)
 		}
 		return own
 	})
 	total := 0
-	for _, index := range exports {
-		d := b.Definitions[index]
-		d.Requires, d.ToolRefs = requires.Of(index), toolRefs.Of(index)
-		if total += len(d.Requires) + len(d.ToolRefs); total > maxRequirements {
-			b.blame(d, diag.InvalidRequires, "the exports together list more than %d requirements and tools", maxRequirements).
+	b.Exports = make([]Export, len(exports))
+	for i, index := range exports {
+		e := Export{b.Definitions[index], requires.Of(index), toolRefs.Of(index)}
+		b.Exports[i] = e
+		if total += len(e.Requires) + len(e.ToolRefs); total > maxRequirements {
+			b.blame(e.Definition, diag.InvalidRequires, "the exports together list more than %d requirements and tools", maxRequirements).
 				Hintf("split the prelude, or export less")
 			return
 		}

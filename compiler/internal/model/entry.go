@@ -30,7 +30,7 @@ func (w *worker) writeEntry(d *Definition, form *syntax.Node) {
 	}
 	text := appendHeader(w.scratch[:0], d, d.declaredEffect())
 	separator := "\n;; depends-on: "
-	for _, ref := range d.Facts.Refs {
+	for _, ref := range d.Refs {
 		if ref != d.Index {
 			text = appendAll(text, separator, "(source ", w.scope.Definitions[ref].Ref, ")")
 			separator = ", "

@@ -14,11 +14,16 @@ import (
 
 // Metadata is what the map of a namespace or a definition says.
 type Metadata struct {
-	Form       *syntax.Node        // the map; nil if there is none, and after Build
 	Visibility artifact.Visibility // for a definition, inherited if it declares none
 	Effect     artifact.Effect     // as declared, or empty
 	EffectAt   Span
 	Allowed    []Allowance
+
+	Contract    string               // the text of :signature or :type
+	Signature   *signature.Signature // of a function, or nil
+	Type        *signature.Type      // of a constant, or nil
+	Requires    []*syntax.Node       // the strings of :requires
+	ProviderRef string
 }
 
 // An Allowance is an item of :allow.
@@ -65,18 +70,15 @@ var knownKeys = [...]struct {
 
 // readMetadata checks a metadata map, and fills in the namespace or the definition from it.
 // The definition is nil for a namespace's own map.
-func (r *reporter) readMetadata(ns *Namespace, d *Definition) {
+func (r *reporter) readMetadata(ns *Namespace, d *Definition, form *syntax.Node) {
 	meta, on := &ns.Meta, onNamespace
 	if d != nil {
-		if meta, on = &d.Meta, onFunction; d.Constant {
+		if meta, on = d.Meta, onFunction; d.Constant {
 			on = onConstant
 		}
 	}
-	if meta.Form == nil {
-		return
-	}
 	var seen [len(knownKeys)]bool
-	for pair := meta.Form.Items; len(pair) >= 2; pair = pair[2:] {
+	for pair := form.Items; len(pair) >= 2; pair = pair[2:] {
 		key, value := &pair[0], &pair[1]
 		index := 0
 		for index < len(knownKeys) && knownKeys[index].name != key.Text {
@@ -132,7 +134,7 @@ func (r *reporter) readValue(ns *Namespace, d *Definition, meta *Metadata, key s
 			r.errorf(file, value, diag.InvalidMetadata, ":provider-ref must be a string of one line").
 				Hintf(`write it as in "upstream:crm/get_user"`)
 		}
-		d.ProviderRef = value.Text
+		meta.ProviderRef = value.Text
 	case "inventory-cap":
 		limit, err := strconv.ParseInt(value.Text, 10, 32)
 		if value.Kind != syntax.Integer || err != nil || limit < 0 {
@@ -186,7 +188,7 @@ func (r *reporter) readRequires(d *Definition, value *syntax.Node) {
 			r.errorf(d.Namespace.File, id, diag.InvalidRequires, `an id must be "tool:NAME" or "upstream:SERVER/TOOL"`).Hintf(hint)
 			continue
 		}
-		d.DeclaredRequires = append(d.DeclaredRequires, new(*id))
+		d.Meta.Requires = append(d.Meta.Requires, new(*id))
 	}
 }
 
@@ -213,19 +215,19 @@ func (r *reporter) readContract(d *Definition, key string, value *syntax.Node) {
 			Hintf(`write {:signature "(id :int) -> :map"} on a function, and {:type ":int"} on a constant`)
 		return
 	case d.Constant:
-		d.Type, err = signature.ParseType(value.Text)
+		d.Meta.Type, err = signature.ParseType(value.Text)
 	default:
-		d.Signature, err = signature.Parse(value.Text)
+		d.Meta.Signature, err = signature.Parse(value.Text)
 	}
 	if err != nil {
 		r.errorf(file, value, diag.InvalidSignature, "cannot read this contract: %v", err)
 		return
 	}
-	d.Contract = value.Text
-	if d.Signature == nil || d.malformed {
+	d.Meta.Contract = value.Text
+	if d.Meta.Signature == nil || d.malformed {
 		return
 	}
-	if count := len(d.Signature.Params); count != d.Arity && (!d.Variadic || count != d.Arity+1) {
+	if count := len(d.Meta.Signature.Params); count != d.Arity && (!d.Variadic || count != d.Arity+1) {
 		r.errorf(file, value, diag.InvalidSignature, "the contract and %s differ in their number of parameters", d.Usage()).
 			Hintf("the contract names %d", count)
 	}

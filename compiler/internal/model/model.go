@@ -26,7 +26,6 @@ import (
 	"github.com/ptcc-dev/ptcc/artifact"
 	"github.com/ptcc-dev/ptcc/lisp/diag"
 	"github.com/ptcc-dev/ptcc/lisp/ir"
-	"github.com/ptcc-dev/ptcc/lisp/signature"
 	"github.com/ptcc-dev/ptcc/lisp/syntax"
 	"github.com/ptcc-dev/ptcc/reachability"
 )
@@ -36,6 +35,7 @@ type Prelude struct {
 	Files       []*File             // in the order given
 	Namespaces  []*Namespace        // sorted by name
 	Definitions []*Definition       // sorted by ref; an ir.Ref holds an index of this list
+	Exports     []Export            // sorted by ref
 	Graph       *reachability.Graph // who refers to whom, by index
 	Catalog     *Catalog            // may be nil
 	SourceHash  string
@@ -46,7 +46,7 @@ type Prelude struct {
 
 	namespaces map[string]*Namespace
 	lost       map[string]bool // names that unreadable forms may define
-	rereader   worker          // serves Split and IR
+	rereader   workspace       // serves Split and IR
 }
 
 // A File is one decoded source.
@@ -71,15 +71,18 @@ type Namespace struct {
 	index    int
 	name     Span
 	bySymbol map[string]*Definition
+
+	// Its definitions share these, unless they have a metadata map or use a tool.
+	inherited Metadata
+	noUses    ir.ToolFacts
 }
 
 // Lookup returns the definition of a bare name, or nil.
 func (ns *Namespace) Lookup(symbol string) *Definition { return ns.bySymbol[symbol] }
 
-// A Definition is one def, defn or defn- form.
+// A Definition is one def, defn or defn- form. A large prelude's time goes with the size
+// of this record, so what most definitions lack stands behind a pointer.
 type Definition struct {
-	*Syntax // only during Build; afterwards, see Prelude.Split
-
 	Index                       int // in Prelude.Definitions
 	Ref, Symbol, Doc            string
 	At                          Span // of its name
@@ -88,32 +91,35 @@ type Definition struct {
 	Broken                      bool // it has an error
 	Indexed                     bool // it is public, or a public definition reaches it
 	ReachesTool                 bool
+	malformed                   bool     // it has no body to analyse
+	literal                     bool     // it is a constant written as plain data
 	Arity                       int      // the number of parameters before any &
 	ParamTexts                  []string // each on one line, and a pattern without its :or defaults
+	Meta                        *Metadata
 
-	Meta             Metadata
-	Contract         string               // the text of :signature or :type
-	Signature        *signature.Signature // of a function, or nil
-	Type             *signature.Type      // of a constant, or nil
-	DeclaredRequires []*syntax.Node       // the strings of :requires
+	Refs []int         // of the body as written; see ir.Facts
+	Uses *ir.ToolFacts // likewise
+	Code ir.Encoded    // the stored form; for a constant that is data, of its value
 
-	Facts ir.Facts   // of the body as written
-	Code  ir.Encoded // the stored form; for a constant that is data, of its value
+	Effect artifact.Effect
+	Entry  string // for the source index
 
-	Effect             artifact.Effect
-	ProviderRef        string
-	Requires, ToolRefs []string // of an export: sorted, and with all that it reaches
-	Entry              string   // for the source index
-
-	form      Span
-	malformed bool // it has no body to analyse
-	literal   bool // it is a constant written as plain data
+	form Span
+	kept *syntax.Node // the form, during a Build that keeps syntax
 }
 
-// Syntax is a definition's form, taken apart.
-type Syntax struct {
-	Form, Name, Params *syntax.Node  // Params is nil for a constant
-	Body               []syntax.Node // for a constant, its one value
+// ProviderRef is the one declared, or else the id of the body's only upstream call.
+func (d *Definition) ProviderRef() string {
+	if d.Meta.ProviderRef == "" && len(d.Uses.Upstream) == 1 {
+		return d.Uses.Upstream[0].ID()
+	}
+	return d.Meta.ProviderRef
+}
+
+// An Export is a public definition, and what it needs with all that it reaches.
+type Export struct {
+	*Definition
+	Requires, ToolRefs []string // sorted
 }
 
 // A Span is where a form stands.

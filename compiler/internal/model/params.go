@@ -8,8 +8,8 @@ import (
 )
 
 // readParams sets a function's arity from its parameter vector, and reports whether that is well formed.
-func (w *worker) readParams(d *Definition) bool {
-	file, params := d.Namespace.File, d.Params.Items
+func (w *worker) readParams(d *Definition, params []syntax.Node) bool {
+	file := d.Namespace.File
 	d.Arity, d.ParamTexts = len(params), w.texts.cut(len(params))
 	for i := range params {
 		switch param := &params[i]; {

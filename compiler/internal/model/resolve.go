@@ -41,9 +41,9 @@ func (w *worker) resolve(d *Definition) {
 }
 
 // formOf returns a definition's form. Unless syntax is kept, the next call overwrites it.
-func (w *worker) formOf(d *Definition) *syntax.Node {
-	if d.Syntax != nil {
-		return d.Form
+func (w *workspace) formOf(d *Definition) *syntax.Node {
+	if d.kept != nil {
+		return d.kept
 	}
 	w.form = w.parser.Reread(d.Namespace.File.Text, d.Namespace.Name, d.form.start, d.form.end, d.form.pos)
 	return &w.form
@@ -56,7 +56,7 @@ func (w *worker) analyse(d *Definition, form *syntax.Node) (faults []*diag.Diagn
 		w.tree, faults = w.analyzer.Constant(&body[0], &w.scope)
 	} else {
 		w.tree, faults = w.analyzer.Function(d.Symbol, params, body, &w.scope)
-		w.tree.Signature = d.Contract
+		w.tree.Signature = d.Meta.Contract
 	}
 	w.tree.Ref = d.Ref
 	return faults
@@ -76,15 +76,15 @@ func (w *worker) encode(d *Definition) {
 
 func (w *worker) keepFacts(d *Definition) {
 	w.facts.Read(&w.tree)
-	d.Facts.Refs = w.refs.cut(len(w.facts.Refs))
-	copy(d.Facts.Refs, w.facts.Refs)
+	d.Refs = w.refs.copy(w.facts.Refs)
 	if len(w.facts.Tools) == 0 {
 		return
 	}
-	d.Facts.Tools, d.Facts.Upstream, d.Facts.Dynamic = slices.Clone(w.facts.Tools), slices.Clone(w.facts.Upstream), slices.Clone(w.facts.Dynamic)
-	for i := range d.Facts.Upstream {
-		call := &d.Facts.Upstream[i]
-		call.ArgKeys = append(w.texts.cut(len(call.ArgKeys))[:0], call.ArgKeys...)
+	d.Uses = &w.uses.cut(1)[0]
+	d.Uses.Tools, d.Uses.Upstream, d.Uses.Dynamic = w.tools.copy(w.facts.Tools), slices.Clone(w.facts.Upstream), slices.Clone(w.facts.Dynamic)
+	for i := range d.Uses.Upstream {
+		call := &d.Uses.Upstream[i]
+		call.ArgKeys = w.texts.copy(call.ArgKeys)
 	}
 }
 
@@ -109,7 +109,7 @@ func (p *Prelude) Split(d *Definition) (params *syntax.Node, body []syntax.Node)
 
 // IR analyses a definition again, and returns its tree as written. It is empty for a malformed one.
 func (p *Prelude) IR(d *Definition) ir.Definition {
-	w := worker{scope: scope{Prelude: p}}
+	w := worker{workspace: new(workspace), scope: scope{Prelude: p}}
 	if !d.malformed {
 		w.analyse(d, p.rereader.formOf(d))
 	}

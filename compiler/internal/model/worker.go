@@ -17,21 +17,28 @@ type worker struct {
 	scope   scope
 	secrets []heldBack
 
-	// Memory that each form reuses.
-	parser   syntax.Parser
-	form     syntax.Node
-	syntax   Syntax
-	analyzer analyze.Analyzer
-	tree     ir.Definition
-	facts    ir.Facts
-	encoder  ir.Encoder
-	scratch  []byte
+	*workspace
+	encoder ir.Encoder
 
 	// Memory from which the results are cut.
 	definitions arena[Definition]
+	metadata    arena[Metadata]
+	forms       arena[syntax.Node]
+	uses        arena[ir.ToolFacts]
+	tools       arena[ir.ToolUse]
 	texts       arena[string]
 	refs        arena[int]
 	kept        strings.Builder
+}
+
+// A workspace is the memory that each form reuses. No result refers to it.
+type workspace struct {
+	parser   syntax.Parser
+	form     syntax.Node
+	analyzer analyze.Analyzer
+	tree     ir.Definition
+	facts    ir.Facts
+	scratch  []byte
 }
 
 // totals count, for all workers together, what a build has limits on.
@@ -54,11 +61,13 @@ func (a *arena[T]) cut(count int) []T {
 	return items
 }
 
+func (a *arena[T]) copy(items []T) []T { return append(a.cut(len(items))[:0], items...) }
+
 // keep returns text as a string that shares an allocation with others.
 func (w *worker) keep(text []byte) string {
-	if room := w.kept.Cap(); len(text) > room-w.kept.Len() {
+	if len(text) > w.kept.Cap()-w.kept.Len() {
 		w.kept.Reset()
-		w.kept.Grow(max(len(text), min(2048+room, 64<<10)))
+		w.kept.Grow(max(len(text), 8<<10))
 	}
 	w.kept.Write(text)
 	return w.kept.String()[w.kept.Len()-len(text):]
