@@ -20,7 +20,12 @@ type specifier struct {
 }
 
 func (s *specifier) has(flag byte) bool {
-	return s.flags != "" && strings.IndexByte(s.flags, flag) >= 0
+	for i := range len(s.flags) { // they are too few for IndexByte to pay
+		if s.flags[i] == flag {
+			return true
+		}
+	}
+	return false
 }
 
 func formatText(c *context, args []val) val {
@@ -59,6 +64,10 @@ func formatText(c *context, args []val) val {
 // read takes apart the specifier that template starts with.
 func (s *specifier) read(template string) {
 	rest := template[1:]
+	if rest != "" && (rest[0] == 's' || rest[0] == 'd') { // the usual ones, with nothing to take apart
+		s.text, s.verb, s.precision = template[:2], rest[0], -1
+		return
+	}
 	if index, after := leadingNumber(rest); index > 0 && strings.HasPrefix(after, "$") {
 		s.index, rest = index, after[1:]
 	}

@@ -1,6 +1,8 @@
 package eval
 
 import (
+	"slices"
+
 	"github.com/ptcc-dev/ptcc/lisp/builtin"
 	"github.com/ptcc-dev/ptcc/lisp/ir"
 	"github.com/ptcc-dev/ptcc/lisp/value"
@@ -47,6 +49,35 @@ func (f *frame) field(coll value.Value, key value.Field, asMap bool) value.Value
 	}
 	found, _ := f.t.context.Get(coll, key.Keyword())
 	return found
+}
+
+func areKeywords(n *ir.Node) bool {
+	const most = 32
+	return n.Op == ir.Vector && len(n.Kids) <= most && !slices.ContainsFunc(n.Kids, func(key ir.Node) bool { return key.Op != ir.Keyword })
+}
+
+// selectKeys makes its record in one piece when the row has every key.
+func (l *linker) selectKeys(b *builtin.Builtin, n *ir.Node) expr {
+	keys, coll, at := l.expr(&n.Kids[2], plainly).constant, l.expr(&n.Kids[1], plainly), l.site(n)
+	names := l.shared().Items(keys)
+	template, isRecord := l.shared().NewTemplate(names)
+	run := coll.code()
+	return expr{leaf: coll.leaf, run: func(f *frame) value.Value {
+		m := run(f)
+		if !isRecord {
+			return f.general(b, at, m, keys)
+		}
+		selected, slots := f.t.context.NewRecord(&template)
+		for i, name := range names {
+			field, _ := name.AsField()
+			found, ok := field.Cached(m)
+			if !ok {
+				return f.general(b, at, m, keys)
+			}
+			slots[template.Slots[i]] = found
+		}
+		return selected
+	}}
 }
 
 // item links (nth v 2).

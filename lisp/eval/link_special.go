@@ -30,6 +30,8 @@ func (l *linker) specialCall(b *builtin.Builtin, n *ir.Node, u use) (expr, bool)
 		return l.ofKeysOrVals(b, n), true
 	case len(args) == 1:
 		return l.unaryCall(b, n, u)
+	case b.Name == "select-keys" && areKeywords(&args[1]):
+		return l.selectKeys(b, n), true
 	case len(args) == 2 && args[0].Op == ir.Fn:
 		return l.overItems(b, n)
 	case len(args) == 2:
