@@ -52,7 +52,9 @@ type hole struct {
 func (e *Encoder) Encode(d *Definition) (Encoded, error) {
 	e.out, e.holes, e.scope, e.line, e.expressions, e.fault = e.out[:0], e.holes[:0], e.scope[:0], 0, 0, nil
 	e.level = slices.Grow(e.level[:0], d.Bindings)[:d.Bindings]
-	e.out = appendText(appendFlag(appendText(e.out, d.Ref), d.Constant), d.Signature)
+	e.text(d.Ref)
+	e.flag(d.Constant)
+	e.text(d.Signature)
 	body := int32(len(e.out))
 	e.expression(&d.Body, 1)
 	if e.expressions > maxExpressions {
@@ -74,23 +76,33 @@ func keep[T any](room *[]T, items []T) []T {
 	return (*room)[len(*room)-len(items):]
 }
 
-func appendCount(out []byte, n int) []byte { return binary.AppendUvarint(out, uint64(n)) }
+// These append in place, which stores no pointer and so passes no write barrier.
 
-func appendText(out []byte, text string) []byte { return append(appendCount(out, len(text)), text...) }
-
-func appendFlag(out []byte, set bool) []byte {
-	if set {
-		return append(out, 1)
+func (e *Encoder) unsigned(n uint64) {
+	for ; n >= 0x80; n >>= 7 {
+		e.out = append(e.out, byte(n)|0x80)
 	}
-	return append(out, 0)
+	e.out = append(e.out, byte(n))
 }
 
-func (e *Encoder) count(n int)      { e.out = appendCount(e.out, n) }
-func (e *Encoder) text(text string) { e.out = appendText(e.out, text) }
-func (e *Encoder) flag(n *Node)     { e.out = appendFlag(e.out, n.Int != 0) }
+func (e *Encoder) signed(n int64) { e.unsigned(uint64(n<<1 ^ n>>63)) }
+func (e *Encoder) count(n int)    { e.unsigned(uint64(n)) }
+
+func (e *Encoder) text(text string) {
+	e.count(len(text))
+	e.out = append(e.out, text...)
+}
+
+func (e *Encoder) flag(set bool) {
+	if set {
+		e.count(1)
+	} else {
+		e.count(0)
+	}
+}
 
 func (e *Encoder) position(n *Node) {
-	e.out = binary.AppendVarint(e.out, int64(n.Pos.Line-e.line))
+	e.signed(int64(n.Pos.Line - e.line))
 	e.line = n.Pos.Line
 }
 
@@ -109,7 +121,7 @@ func (e *Encoder) expression(n *Node, depth int) {
 	switch n.Op {
 	case Nil, True, False, If:
 	case Int:
-		e.out = binary.AppendVarint(e.out, n.Int)
+		e.signed(n.Int)
 	case Float:
 		e.out = binary.LittleEndian.AppendUint64(e.out, uint64(n.Int))
 	case BigInt, String, Keyword, Symbol, Regex, Data:
@@ -133,7 +145,7 @@ func (e *Encoder) expression(n *Node, depth int) {
 		e.text(n.Text)
 	case Var, Def:
 		e.position(n)
-		e.flag(n)
+		e.flag(n.Int != 0)
 		e.text(n.Text)
 	case Call:
 		e.position(n)
@@ -172,7 +184,7 @@ func (e *Encoder) builtin(name string) {
 func (e *Encoder) block(n *Node, depth int) {
 	outer, steps := len(e.scope), n.Kids[:len(n.Kids)-1]
 	if n.Op == For {
-		e.flag(n)
+		e.flag(n.Int != 0)
 	}
 	e.count(len(steps))
 	if n.Op == LetFn {
@@ -208,7 +220,7 @@ func (e *Encoder) function(n *Node, depth int) {
 		e.count(params)
 		e.expressions += params
 		for p := range params {
-			e.out = appendFlag(e.out, clause.Int != 0 && p == params-1)
+			e.flag(clause.Int != 0 && p == params-1)
 			e.bind(&clause.Kids[p])
 		}
 		e.expression(&clause.Kids[params], depth+2)

@@ -1,6 +1,7 @@
 package ir
 
 import (
+	"encoding/binary"
 	"slices"
 	"strings"
 )
@@ -10,27 +11,28 @@ import (
 // A definition's stored index is its place in kept. Nothing of the others is
 // stored, and the bytes do not depend on which Encoder encoded what.
 func Link(count int, kept []int, encoded func(index int) *Encoded) string {
-	const perEntry, perHole = 4, 3 // room for the length, and for an index
+	const perEntry, perHole, perName = 4, 3, 12 // room for a length, an index and most builtins
 	l := linker{definitions: make([]int32, count), tables: map[*Encoder][]int32{}}
 	for place, index := range kept {
 		l.definitions[index] = int32(place) + 1
 	}
-	size := 0
+	size, longest := 0, 0
 	for _, index := range kept {
 		d := encoded(index)
 		l.listBuiltins(d)
 		size += perEntry + len(d.code) + perHole*len(d.holes)
+		longest = max(longest, d.Size())
 	}
-	head := appendCount(nil, len(l.builtins))
+	head := appendCount(make([]byte, 0, perName*len(l.builtins)), len(l.builtins))
 	for _, name := range l.builtins {
-		head = appendText(head, name)
+		head = append(appendCount(head, len(name)), name...)
 	}
 	head = appendCount(head, len(kept))
 
 	var stored strings.Builder
 	stored.Grow(len(head) + size)
 	stored.Write(head)
-	var body []byte
+	body := make([]byte, 0, longest)
 	for _, index := range kept {
 		d := encoded(index)
 		body = l.fill(body[:0], d)
@@ -40,6 +42,8 @@ func Link(count int, kept []int, encoded func(index int) *Encoded) string {
 	}
 	return stored.String()
 }
+
+func appendCount(out []byte, n int) []byte { return binary.AppendUvarint(out, uint64(n)) }
 
 // A linker's tables hold 1 + a stored index, and 0 for what is not stored.
 type linker struct {

@@ -18,11 +18,6 @@ const (
 	maxNamespace = 200 // bytes that ::name and #:namespace{...} copy into each keyword
 )
 
-const (
-	largestSlab = 2048    // nodes
-	largestKept = 1 << 20 // bytes of the longest text whose memory serves the next
-)
-
 // A Parser reads texts, one at a time and on one goroutine, and reuses its memory.
 // The zero value is ready.
 type Parser struct {
@@ -35,12 +30,8 @@ type Parser struct {
 	namespace string // that of ::name, which the last ns form sets
 	cursor
 
-	pending []Node  // finished forms whose collection is still open
-	open    []frame // innermost last
-	slab    []Node  // the unused part of the newest slab
-	slabs   [][]Node
-	inUse   int // how many of slabs hold live nodes
-	held    int // how many nodes those slabs have room for
+	open []frame // innermost last
+	store
 
 	faults  []*diag.Diagnostic
 	stopped bool
@@ -65,7 +56,7 @@ type frame struct {
 	kind        Kind
 	pos         diag.Pos
 	start, body int32 // the span of the opener
-	base        int32 // where its items start in pending
+	base        int32 // where its items start in their level
 	margin      int32 // its lines are expected to start right of this column
 	wanted      int32 // how many more forms a prefix takes
 }
@@ -81,16 +72,14 @@ func (p *Parser) Parse(source string) ([]Node, []*diag.Diagnostic) {
 	p.Reset(source)
 	for p.readForm() {
 	}
-	return p.pending, p.faults
+	return p.levels[0], p.faults
 }
 
 // Reset starts on a text, to be read with Next. It overwrites all earlier nodes.
 func (p *Parser) Reset(source string) {
-	if p.Release(); len(p.source) > largestKept {
-		p.pending, p.slabs = nil, nil
-	}
+	p.Release()
 	p.source, p.namespace, p.cursor = source, "user", startOfText()
-	p.pending, p.open = p.pending[:0], p.open[:0]
+	p.open = p.open[:0]
 	p.faults, p.stopped, p.clues = nil, false, clues{}
 	if len(source) > MaxSource {
 		p.stop(parseError("the text is %d bytes long, over the limit of %d MiB", len(source), MaxSource>>20).
@@ -101,11 +90,11 @@ func (p *Parser) Reset(source string) {
 // Next returns the next top-level form that has no fault, and false at the end.
 // Its Items are valid until Release or Reset.
 func (p *Parser) Next() (Node, bool) {
-	p.pending = p.pending[:0]
+	p.levels[0] = p.levels[0][:0]
 	if !p.readForm() {
 		return Node{}, false
 	}
-	return p.pending[0], true
+	return p.levels[0][0], true
 }
 
 // Reread reads once more the sound form that Next found at pos, source[start:end], within
@@ -122,22 +111,22 @@ func (p *Parser) Reread(source, namespace string, start, end int32, pos diag.Pos
 
 // Release gives up the Items of every form read so far, so that a long text is
 // read in the memory of its largest form. Their Text stays valid.
-func (p *Parser) Release() { p.slab, p.inUse, p.held = nil, 0, 0 }
+func (p *Parser) Release() { p.store.release() }
 
 // Diagnostics returns the faults found since Reset, in the order of the text.
 func (p *Parser) Diagnostics() []*diag.Diagnostic { return p.faults }
 
-// readForm adds one sound top-level form to pending, or returns false at the end.
+// readForm adds one sound top-level form to the first level, or returns false at the end.
 func (p *Parser) readForm() bool {
 	for !p.stopped {
-		base, faults := len(p.pending), len(p.faults)
+		base, faults := len(p.levels[0]), len(p.faults)
 		p.clues.outdent, p.clues.restart = outdent{}, cursor{}
 		p.scanForm()
-		if len(p.pending) > base && len(p.faults) == faults && !p.clues.adrift {
-			p.noteNamespace(&p.pending[base])
+		if len(p.levels[0]) > base && len(p.faults) == faults && !p.clues.adrift {
+			p.noteNamespace(&p.levels[0][base])
 			return true
 		}
-		p.pending, p.open = p.pending[:base], p.open[:0]
+		p.levels[0], p.open = p.levels[0][:base], p.open[:0]
 	}
 	return false
 }
@@ -153,55 +142,6 @@ func (p *Parser) push(kind Kind, text string, end int) {
 	n := p.newNode()
 	n.Kind, n.Pos, n.Start, n.End, n.Text, n.Items = kind, p.pos(), int32(p.offset), int32(end), text, nil
 	p.offset = end
-}
-
-func (p *Parser) newNode() *Node {
-	count := len(p.pending)
-	if count == cap(p.pending) {
-		p.growPending()
-	}
-	p.pending = p.pending[:count+1]
-	return &p.pending[count]
-}
-
-func (p *Parser) growPending() {
-	count := len(p.pending)
-	size := min(max(2*count, min(len(p.source)/5+3, 32)), maxPending)
-	if count >= maxPending {
-		p.tooManyForms()
-		size = count + MaxDepth // the forms in hand are still finished
-	}
-	p.pending = append(make([]Node, 0, size), p.pending...)
-}
-
-// allocate returns room for the items of one collection.
-func (p *Parser) allocate(count int) []Node {
-	if count > len(p.slab) {
-		p.nextSlab(count)
-	}
-	items := p.slab[:count:count]
-	p.slab = p.slab[count:]
-	return items
-}
-
-func (p *Parser) nextSlab(count int) {
-	if p.inUse == len(p.slabs) {
-		p.slabs = append(p.slabs, nil)
-	}
-	if len(p.slabs[p.inUse]) < count {
-		guess := min(len(p.source)/4+2, max(p.held, 128), largestSlab)
-		p.slabs[p.inUse] = make([]Node, max(count, guess))
-	}
-	p.slab = p.slabs[p.inUse]
-	p.inUse++
-	if p.held += len(p.slab); p.held > maxHeld {
-		p.tooManyForms()
-	}
-}
-
-func (p *Parser) tooManyForms() {
-	p.stop(parseError("too many forms: the limits are %d in one collection and %d in all", maxPending, maxHeld).
-		At(p.pos(), 0).Hintf("split the text, or pass large data as data"))
 }
 
 func parseError(format string, args ...any) *diag.Diagnostic {

@@ -112,6 +112,7 @@ func TestNextWithholdsFaultyForms(t *testing.T) {
 func TestReusedParserAllocatesNothing(t *testing.T) {
 	var parser syntax.Parser
 	source := strings.Repeat(`(defn f "Doc." [x] {:a (g x 1.5)})`+"\n", 500)
+	parser.Parse(source) // its lists double, so they fit a text once it has been read twice
 	assert.Zero(t, testing.AllocsPerRun(3, func() { parser.Parse(source) }))
 }
 

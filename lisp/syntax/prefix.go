@@ -103,14 +103,14 @@ func (p *Parser) feedPrefixes() bool {
 			return false
 		}
 		if f.wanted--; f.wanted > 0 {
-			p.checkHint(f, &p.pending[len(p.pending)-1])
+			p.checkHint(f, p.lastNode())
 			return false
 		}
 		n := p.finish()
 		switch form := unhinted(&n.Items[len(n.Items)-1]); {
 		case n.Kind == Discard:
 			if !p.KeepComments {
-				p.pending = p.pending[:len(p.pending)-1]
+				p.dropLastNode()
 			}
 			return len(p.open) == 0
 		case n.Kind == VarQuote && form.Kind != Symbol:
@@ -177,7 +177,8 @@ func (p *Parser) readInstant(n, form *Node) {
 		p.reportAt(n, parseError("#inst must be followed by a timestamp").
 			Hintf(`write #inst "2024-01-31" or #inst "2024-01-31T09:30:00Z"`))
 	} else if !p.KeepComments {
-		items := p.allocate(2)
+		items := make([]Node, 2)
+		p.held += len(items)
 		items[0] = Node{Kind: Symbol, Pos: n.Pos, Start: n.Start, End: n.Start + int32(len(InstTag)), Text: "java.time.Instant/parse"}
 		items[1] = *form
 		items[1].Text = stamp

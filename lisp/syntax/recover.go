@@ -60,7 +60,7 @@ func (p *Parser) noteIndentation() bool {
 		return true
 	}
 	f := &p.open[len(p.open)-1]
-	if f.wanted > 0 || len(p.pending) == int(f.base) {
+	if f.wanted > 0 || len(p.itemsAt(len(p.open))) == 0 {
 		f.margin = column - 1 // an opener that ends its line sets no margin
 		return true
 	}
@@ -77,7 +77,7 @@ func (p *Parser) noteIndentation() bool {
 }
 
 func (p *Parser) noteTopLevelEnd() {
-	p.clues.lastStart = p.pending[len(p.pending)-1].Pos
+	p.clues.lastStart = p.lastNode().Pos
 	p.clues.lastEnd = diag.Pos{Line: p.line, Column: p.pos().Column - 1}
 }
 

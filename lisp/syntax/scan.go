@@ -132,17 +132,18 @@ func (p *Parser) begin(kind Kind, width int, wanted int32) {
 	}
 	p.open = append(p.open, frame{
 		kind: kind, pos: pos, start: int32(start), body: int32(p.offset),
-		base: int32(len(p.pending)), margin: pos.Column, wanted: wanted,
+		base: p.enter(len(p.open) + 1), margin: pos.Column, wanted: wanted,
 	})
 }
 
-// finish turns the innermost frame and its items into one pending node.
+// finish turns the innermost frame and its items into one node.
 func (p *Parser) finish() *Node {
-	f := &p.open[len(p.open)-1]
-	p.open = p.open[:len(p.open)-1]
-	items := p.allocate(len(p.pending) - int(f.base))
-	copy(items, p.pending[f.base:])
-	p.pending = p.pending[:f.base]
+	depth := len(p.open)
+	f, items := &p.open[depth-1], p.itemsAt(depth)
+	p.open = p.open[:depth-1]
+	if p.held += len(items); p.held > maxHeld {
+		p.tooManyForms()
+	}
 	n := p.newNode()
 	n.Kind, n.Pos, n.Start, n.End, n.Text, n.Items = f.kind, f.pos, f.start, int32(p.offset), p.source[f.start:f.body], items
 	return n

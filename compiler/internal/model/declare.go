@@ -225,5 +225,5 @@ func (w *worker) register(ns *Namespace) {
 		}
 		ns.bySymbol[d.Symbol] = d
 	}
-	slices.SortFunc(ns.Definitions, func(a, b *Definition) int { return strings.Compare(a.Symbol, b.Symbol) })
+	w.sortBySymbol(ns.Definitions)
 }

@@ -38,6 +38,7 @@ type workspace struct {
 	analyzer analyze.Analyzer
 	tree     ir.Definition
 	facts    ir.Facts
+	keys     []sortKey
 	scratch  []byte
 }
 
