@@ -91,7 +91,20 @@ func TestFaultyFileGivesOnlyFaults(t *testing.T) {
 	assert.Len(t, faults, 2)
 }
 
+// forgetTidy makes the formatter measure and write every item by itself.
+func forgetTidy(n *syntax.Node) {
+	n.Tidy = false
+	for i := range n.Items {
+		forgetTidy(&n.Items[i])
+	}
+}
+
 func requireRoundTrips(t require.TestingT, source string) {
+	for _, form := range parse(t, source) {
+		copied := formatter.AppendForm(nil, source, &form)
+		forgetTidy(&form)
+		require.Equal(t, string(formatter.AppendForm(nil, source, &form)), string(copied))
+	}
 	entries, formatted := index(t, source), file(t, source)
 	require.Equal(t, meaning(parse(t, source)), meaning(parse(t, entries)), "the index reads back the same")
 	require.Equal(t, entries, index(t, formatted), "formatting leaves the index alone")
@@ -134,6 +147,7 @@ func FuzzRoundTrip(f *testing.F) {
 	f.Add([]byte("(defn f \"é\n;; visibility:\" [x]\n(let [a #:b{:c ::d}] #(cond % #inst \"2024\")))"))
 	f.Add([]byte(strings.Repeat("x", 210) + " ; a\n" + strings.Repeat(" ", 211) + "; b"))
 	f.Add([]byte("(a ; b\n   ; c\n ' ;d\n #_e ^f g \\ ,\n)"))
+	f.Add([]byte(`[(a(b)  c) ( ) (a ) ( a) (a,b) (a"b") #{a #(b)} #:a{:b \(} ('a) (' a) (^b a) (a #_b) (\  a) (#"a" ##Inf)]`))
 	f.Fuzz(func(t *testing.T, raw []byte) {
 		source, fault := syntax.Decode(raw)
 		if _, faults := syntax.Parse(source); fault == nil && len(faults) == 0 {

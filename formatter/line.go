@@ -66,6 +66,9 @@ func isInstant(n *syntax.Node) bool { return n.Text == syntax.InstTag }
 // roomAfter returns what is left of room once n is written on one line. It is
 // negative when n does not fit. Bytes stand for columns, which errs on the short side.
 func roomAfter(source string, n *syntax.Node, room int) int {
+	if n.Tidy {
+		return room - int(n.End-n.Start)
+	}
 	if n.Kind.IsAtom() {
 		if room -= int(n.End - n.Start); room >= 0 && isQuoted(n) && strings.IndexByte(source[n.Start:n.End], '\n') >= 0 {
 			return -1
@@ -80,7 +83,7 @@ func roomAfter(source string, n *syntax.Node, room int) int {
 		room -= max(1, len(n.Items)) // the spaces and the closer
 	}
 	for i := 0; i < len(n.Items) && room >= 0; i++ {
-		if item := &n.Items[i]; item.Kind.IsAtom() && !isQuoted(item) {
+		if item := &n.Items[i]; item.Tidy || item.Kind.IsAtom() && !isQuoted(item) {
 			room -= int(item.End - item.Start)
 		} else {
 			room = roomAfter(source, item, room)
@@ -91,7 +94,7 @@ func roomAfter(source string, n *syntax.Node, room int) int {
 
 // appendFlat appends n with single spaces between its items.
 func appendFlat(out []byte, source string, n *syntax.Node) []byte {
-	if n.Kind.IsAtom() {
+	if n.Tidy || n.Kind.IsAtom() {
 		return append(out, source[n.Start:n.End]...)
 	}
 	if len(n.Text) == 1 {
@@ -103,7 +106,7 @@ func appendFlat(out []byte, source string, n *syntax.Node) []byte {
 		if i > 0 {
 			out = append(out, ' ')
 		}
-		if item := &n.Items[i]; item.Kind.IsAtom() {
+		if item := &n.Items[i]; item.Tidy || item.Kind.IsAtom() {
 			out = append(out, source[item.Start:item.End]...)
 		} else {
 			out = appendFlat(out, source, item)

@@ -33,7 +33,10 @@ const (
 
 // A Node is one form.
 type Node struct {
-	Kind       Kind
+	Kind Kind
+	// Tidy says that a collection is spelt on one line, with one space between items and
+	// nothing else, at every depth. It may be false for one that is.
+	Tidy       bool
 	Pos        diag.Pos
 	Start, End int32 // byte offsets in the source; source[Start:End] is the spelling
 	// Text is an atom's content: a string or character with its escapes resolved, a

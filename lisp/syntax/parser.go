@@ -45,6 +45,8 @@ type cursor struct {
 	// origin is the offset of column 0. It moves right past every UTF-8
 	// continuation byte, so that columns count code points.
 	origin int
+	// untidy is past the start of the last thing that a Tidy collection may not hold.
+	untidy int
 }
 
 func startOfText() cursor { return cursor{line: 1, origin: -1} }
@@ -140,7 +142,7 @@ func (p *Parser) noteNamespace(form *Node) {
 // push adds the atom that runs from the cursor to end, and moves past it.
 func (p *Parser) push(kind Kind, text string, end int) {
 	n := p.newNode()
-	n.Kind, n.Pos, n.Start, n.End, n.Text, n.Items = kind, p.pos(), int32(p.offset), int32(end), text, nil
+	n.Kind, n.Tidy, n.Pos, n.Start, n.End, n.Text, n.Items = kind, false, p.pos(), int32(p.offset), int32(end), text, nil
 	p.offset = end
 }
 

@@ -38,19 +38,30 @@ const classes = "" +
 // scanForm reads until a top-level form is complete or has been given up.
 func (p *Parser) scanForm() {
 	source := p.source
-	for !p.stopped {
+	for opened := -1; !p.stopped; {
 		i := p.offset
 		for i < len(source) && source[i] == ' ' {
 			i++
 		}
-		p.offset = i
 		if i >= len(source) {
+			p.offset = i
 			p.endOfText()
 			return
 		}
-		switch c := source[i]; classes[c] {
+		c, tidyGap := source[i], 1
+		if p.offset == opened {
+			tidyGap = 0
+		}
+		if classes[c] == closer {
+			tidyGap = 0
+		}
+		if i-p.offset != tidyGap {
+			p.untidy = i
+		}
+		switch p.offset = i; classes[c] {
 		case letter, foreign:
 			if !p.scanSymbol() {
+				p.untidy = p.offset
 				continue
 			}
 		case colon:
@@ -65,6 +76,7 @@ func (p *Parser) scanForm() {
 			}
 		case opener:
 			p.begin(kindOpenedBy(c), 1, 0)
+			opened = p.offset
 			continue
 		case closer:
 			if !p.scanCloser(c) {
@@ -76,6 +88,7 @@ func (p *Parser) scanForm() {
 			p.scanChar()
 		case blank:
 			p.offset++
+			p.untidy = p.offset
 			continue
 		case newline:
 			if !p.scanNewline() {
@@ -98,6 +111,7 @@ func (p *Parser) scanForm() {
 			continue
 		case hash:
 			if !p.scanDispatch() {
+				opened = p.offset
 				continue
 			}
 		}
@@ -120,7 +134,9 @@ func kindOpenedBy(bracket byte) Kind {
 // begin opens a collection, or a prefix that wants some forms, whose opener is width bytes long.
 func (p *Parser) begin(kind Kind, width int, wanted int32) {
 	start, pos := p.offset, p.pos()
-	p.offset += width
+	if p.offset += width; wanted > 0 {
+		p.untidy = p.offset
+	}
 	switch {
 	case p.clues.adrift:
 		return
@@ -146,6 +162,7 @@ func (p *Parser) finish() *Node {
 	}
 	n := p.newNode()
 	n.Kind, n.Pos, n.Start, n.End, n.Text, n.Items = f.kind, f.pos, f.start, int32(p.offset), p.source[f.start:f.body], items
+	n.Tidy = p.untidy <= int(f.start) && p.line == f.pos.Line
 	return n
 }
 

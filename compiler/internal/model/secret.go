@@ -9,10 +9,21 @@ import (
 
 // checkSecrets reports the credentials in a form that a model will be able to read.
 func (r *reporter) checkSecrets(file *File, form *syntax.Node) {
+	r.checkStrings(file, form, file.Text[:form.End], 0)
+}
+
+// checkStrings steps over the items that end before the next quote in text, and returns where that is.
+func (r *reporter) checkStrings(file *File, form *syntax.Node, text string, quote int32) int32 {
 	for i := range form.Items {
-		switch item := &form.Items[i]; {
+		item := &form.Items[i]
+		if quote < item.Start {
+			before, _, _ := strings.Cut(text[item.Start:], `"`)
+			quote = item.Start + int32(len(before))
+		}
+		switch {
+		case item.End <= quote:
 		case len(item.Items) > 0:
-			r.checkSecrets(file, item)
+			quote = r.checkStrings(file, item, text, quote)
 		case item.Kind == syntax.String && mayHoldSecret(item.Text):
 			if s := findSecret(item.Text); s.kind != "" {
 				r.errorf(file, item, diag.SecretLiteral, "this string holds %s, which a model could read", s.kind).
@@ -20,6 +31,7 @@ func (r *reporter) checkSecrets(file *File, form *syntax.Node) {
 			}
 		}
 	}
+	return quote
 }
 
 // redact hides the credentials in a text, so that a marked source line does not put one in a log.
