@@ -26,8 +26,9 @@ func WriteText(out *terminal.Stream, findings ...Finding) {
 		if place := f.Place(); place != "" {
 			text.WriteString(out.Paint(terminal.Bold, terminal.SafeLine(place)+":") + " ")
 		}
-		fmt.Fprintf(&text, "%s %s %s\n", out.Paint(style, string(f.Severity)+":"),
-			indented(f.Message), out.Paint(terminal.Dim, "["+string(f.Code)+"]"))
+		headline, _, _ := strings.Cut(f.Message, "\n")
+		fmt.Fprintf(&text, "%s %s %s%s\n", out.Paint(style, string(f.Severity)+":"),
+			indented(headline), out.Paint(terminal.Dim, "["+string(f.Code)+"]"), indented(f.Message[len(headline):]))
 		if at.seek(f.Text, f.Pos) {
 			before, marked, after := excerpt(f.Text, at.offset, int(f.Length))
 			number := fmt.Sprintf("%5d", f.Pos.Line)
