@@ -39,6 +39,9 @@ type Server struct {
 	slots    chan struct{} // one for each program that may run at once
 	sessions registry
 	life     context.Context
+	// ballast spaces garbage collections out: the protocol library allocates 32 KiB for each
+	// value that it decodes, and little else is live. Its pages are never touched.
+	ballast []byte
 }
 
 // New returns a server whose programs are cancelled when ctx is. It fails, naming them, if
@@ -50,6 +53,7 @@ func New(ctx context.Context, options Options) (*Server, error) {
 		return nil, err
 	}
 	s := &Server{options: options, slots: make(chan struct{}, options.Limits.ConcurrentCalls), life: ctx}
+	s.ballast = make([]byte, 16<<20)
 	s.sessions = registry{limits: &s.options.Limits, clients: map[*mcp.ServerSession]map[string]*session{}}
 	s.protocol = mcp.NewServer(&mcp.Implementation{Name: "ptc_lisp", Title: "ptcc", Version: options.Version}, &mcp.ServerOptions{
 		Instructions: s.instructions(),
