@@ -42,9 +42,10 @@ func (s *scope) Lookup(symbol string) (analyze.Target, bool) {
 }
 
 func (s *scope) qualified(symbol string) *Definition {
-	name, bare, ok := strings.Cut(symbol, "/")
-	if ns := s.namespaces[name]; ok && ns != nil {
-		return ns.Lookup(bare)
+	if name, bare, ok := strings.Cut(symbol, "/"); ok {
+		if ns := s.namespaces[name]; ns != nil {
+			return ns.Lookup(bare)
+		}
 	}
 	return nil
 }
