@@ -112,13 +112,16 @@ func (t *Thread) pop(f *frame) {
 
 func (t *Thread) grow(size int) *frame {
 	size = max(size, 4)
-	t.context.AllocValues(size + 2)
 	below := t.top
+	// The frames that threads keep are free, or a full session would depend on which thread it got.
+	if size > keptSlots || below.height >= keptFrames {
+		t.context.AllocValues(size + 2)
+		t.large = true
+	}
 	if below.above == nil {
 		below.above = &frame{t: t, below: below, height: below.height + 1}
 	}
 	below.above.slots = make([]value.Value, size)
-	t.large = t.large || size > keptSlots || below.height >= keptFrames
 	return below.above
 }
 
