@@ -51,6 +51,7 @@ type unit struct {
 	recurArity int                 // of the nearest loop or fn; noTarget outside any
 	defined    map[string]bool     // targets of the defs so far
 	hints      map[diag.Pos]string // better ones for the faults of infinite sequences
+	methodless []syntax.Node       // names of the multimethods that await a defmethod
 	unresolved []unresolved
 	faults     []*diag.Diagnostic
 }
@@ -88,6 +89,7 @@ func (a *Analyzer) begin(scope Scope, forms []syntax.Node) {
 func (a *Analyzer) finish(d ir.Definition) (ir.Definition, []*diag.Diagnostic) {
 	d.Bindings = a.bindings
 	a.reportUnresolved()
+	a.reportMethodless()
 	// A tree is no higher than it has nodes, so only a large one needs measuring.
 	if a.slab.used >= ir.MaxDepth {
 		a.checkHeight(&d.Body, ir.MaxDepth, diag.Pos{})

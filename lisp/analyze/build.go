@@ -22,10 +22,13 @@ const (
 	builtinIsNil         = "nil?"
 	builtinLess          = "<"
 	builtinLong          = "long"
+	builtinMerge         = "merge"
+	builtinMultimethod   = "ptc.core/multimethod"
 	builtinNth           = "nth"
 	builtinNthNext       = "nthnext"
 	builtinRange         = "range"
 	builtinSeq           = "seq"
+	builtinWithMethod    = "ptc.core/with-method"
 	builtinWithPrecision = "ptc.core/with-precision"
 )
 

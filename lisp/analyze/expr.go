@@ -87,6 +87,7 @@ func (a *Analyzer) list(into *ir.Node, n *syntax.Node, at position) {
 			return
 		}
 	}
+	found = found || a.recordConstructor(head.Text, &target)
 	if !found && a.refuseForm(head) {
 		return
 	}

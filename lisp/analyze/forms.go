@@ -78,6 +78,12 @@ func specialForm(symbol string) func(*Analyzer, *syntax.Node, position) ir.Node 
 		return (*Analyzer).declare
 	case "def":
 		return (*Analyzer).def
+	case "defmethod":
+		return (*Analyzer).defmethod
+	case "defmulti":
+		return (*Analyzer).defmulti
+	case "defrecord":
+		return (*Analyzer).defrecord
 	case "defn", "defn-":
 		return (*Analyzer).defn
 	case "defonce":
@@ -157,9 +163,12 @@ var forms = [...]Form{
 	{"condp", "(condp pred x test result ... default?)", "Gives the result of the first truthy (pred test x), or nil; test :>> f calls f on the match."},
 	{"declare", "(declare name ...)", "Says that the names will be defined later."},
 	{"def", "(def name doc? value)", "Binds a name in the session."},
+	{"defmethod", "(defmethod name dispatch-value [param ...] body ...)", "Binds the name of a multimethod to one that also has this method."},
+	{"defmulti", "(defmulti name doc? dispatch-fn)", "Binds a function that calls the method for what dispatch-fn makes of its arguments, or else that for :default. The same program must give it a method."},
 	{"defn", "(defn name doc? [param ...] body ...)", "Binds a function in the session; several arities are written ([param ...] body ...) each."},
 	{"defn-", "(defn- name doc? [param ...] body ...)", "Defines a private function in a prelude; in a program it is defn."},
 	{"defonce", "(defonce name doc? value)", "Binds a name in the session unless it is bound already."},
+	{"defrecord", "(defrecord Name [field ...])", "Binds ->Name and map->Name, which make plain maps with those keys."},
 	{"do", "(do form ...)", "Evaluates the forms in order and gives the last value."},
 	{"doseq", "(doseq [name coll ...] body ...)", "Runs the body for each item, with the clauses of for, and gives nil."},
 	{"dotimes", "(dotimes [name n] body ...)", "Runs the body with name from 0 to n - 1, and gives nil."},

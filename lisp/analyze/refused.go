@@ -11,7 +11,7 @@ import (
 var absentMacros = [...]string{
 	"try", "catch", "finally", "while", "set!",
 	"ns", "in-ns", "require", "use", "refer-clojure",
-	"defmacro", "definline", "defrecord", "deftype", "defstruct", "defmulti", "defmethod",
+	"defmacro", "definline", "deftype", "defstruct",
 	"defprotocol", "definterface", "extend-type", "extend-protocol", "reify", "proxy",
 	"binding", "with-redefs", "with-local-vars", "with-open", "memfn", "amap", "areduce",
 }

@@ -73,7 +73,7 @@ var absences = [...]Absence{
 	{noMutation, "ref ref-set ref-history-count ref-max-history ref-min-history alter commute ensure dosync sync io! locking " +
 		"add-watch remove-watch get-validator set-validator!",
 		"values never change: build a new one, as in (update state :total + 1), and keep it between runs with def"},
-	{noMutation, "re-matcher re-groups", "(re-find re s) gives the groups of the first match, and (re-seq re s) those of all"},
+	{noMutation, ".find .lookingAt", "a matcher keeps no position: (re-find re s) gives the groups of the first match, and (re-seq re s) those of all"},
 
 	{noThreads, "future future-call future-cancel future-cancelled? future-done? future? promise deliver pvalues " +
 		"agent agent-error agent-errors await await-for await1 clear-agent-errors error-handler error-mode release-pending-sends " +
@@ -102,12 +102,12 @@ var absences = [...]Absence{
 		"var-set thread-bound? get-thread-bindings push-thread-bindings pop-thread-bindings",
 		"bind with (let [x 1] ...) and pass the value as an argument"},
 
-	{noTypes, "defrecord deftype defstruct create-struct struct struct-map accessor", "use a plain map: (defn point [x y] {:x x :y y})"},
-	{noTypes, "defmulti defmethod methods get-method remove-method remove-all-methods prefer-method prefers defprotocol " +
+	{noTypes, "deftype defstruct create-struct struct struct-map accessor", "use a plain map: (defn point [x y] {:x x :y y})"},
+	{noTypes, "methods get-method remove-method remove-all-methods prefer-method prefers defprotocol " +
 		"definterface extend extend-protocol extend-type extenders extends? satisfies? reify",
 		"dispatch in one function: (defn area [s] (case (:kind s) :square ... :circle ...))"},
 	{noTypes, "derive underive isa? parents ancestors descendants make-hierarchy", "keep a map from each kind to the set of its parents, and test with contains?"},
-	{noTypes, "class class? cast bases supers", "test with string?, number?, map? and their like, or compare (type x) with a keyword such as :string"},
+	{noTypes, "class? cast bases supers", "test with string?, number?, map? and their like, or compare (type x) with a keyword such as :string"},
 
 	{noMetadata, "with-meta vary-meta alter-meta! reset-meta! test", "values carry no metadata: keep it beside them, as in {:value x :source \"crm\"}"},
 
@@ -130,10 +130,10 @@ var absences = [...]Absence{
 		"update-proxy gen-class gen-interface enumeration-seq uri?",
 		"use maps, vectors and functions; for a method as a function, write #(.method %)"},
 	{noJava, "clojure.lang.PersistentQueue", "a vector is a queue: start from [], add with conj, read the front with first and drop it with rest"},
-	{noJava, "StringBuilder StringBuffer StringWriter .append", "collect the parts in a vector, and join them with (str/join parts)"},
+	{noJava, "StringBuilder StringBuffer StringWriter .append .reverse", "collect the parts in a vector, and join them with (str/join parts); (str/reverse s) reverses"},
 	{noJava, "ArrayList ArrayDeque LinkedList Stack HashMap LinkedHashMap TreeMap HashSet LinkedHashSet TreeSet PriorityQueue Collections Arrays .put",
 		"use [], {} and #{}, which conj and assoc extend: maps and sets stay in key order, so (first s) is the least"},
-	{noJava, "MessageDigest CRC32", "there are no digests: compare the values themselves, or use them as keys"},
+	{noJava, "CRC32 .update", "take a digest in one call: (.digest (MessageDigest/getInstance \"SHA-256\") (.getBytes s))"},
 	{noJava, "Calendar GregorianCalendar TimeZone", "use java.time: (.atZone (.toInstant date) (ZoneId/of \"UTC\")) has .getYear, .plusDays and the rest"},
 	{noJava, ".setTimeZone .setMaximumFractionDigits .setMinimumFractionDigits .setRoundingMode .setGroupingUsed",
 		"a format never changes once it is made: set it up at once, as in (doto (DecimalFormat. \"0.00\") (.setRoundingMode RoundingMode/HALF_UP))"},

@@ -16,6 +16,9 @@ var control = family{"Ending a program", inNone, []entry{
 			c.Finish(args[0], true)
 			return value.Nil
 		}},
+	{usage: "(ptc.core/multimethod dispatch default)", doc: "A multimethod with no methods; defmulti calls it.",
+		fn: func(c *context, args []val) val { return newMultimethod(c, args[0], args[1], value.EmptyMap) }},
+	{usage: "(ptc.core/with-method multimethod dispatch-value f)", fn: withMethod, doc: "A multimethod that also has the method f; defmethod calls it."},
 	{usage: "(ptc.core/as-map x)", fn: asMap, doc: "What a map pattern takes apart: x, or the map of keyword arguments."},
 	{usage: "(ptc.core/as-seq x)", fn: asSeq, doc: "What a vector pattern takes apart: x, if it has an order."},
 	{usage: "(ptc.core/assert-failed message)", doc: "Ends the program as assert does.",

@@ -12,7 +12,7 @@ import (
 var bigNumbers = family{"BigDecimal and BigInteger", inNone, []entry{
 	{usage: "BigInteger/ZERO", doc: "0.", fn: func(*context, []val) val { return value.Int(0) }},
 	{usage: "BigInteger/ONE", doc: "1.", fn: func(*context, []val) val { return value.Int(1) }},
-	{usage: "(BigInteger. x)", fn: toBigInteger, doc: "The same as bigint."},
+	{usage: "(BigInteger. x) (BigInteger. x radix-or-bytes)", fn: newBigInteger, doc: "As bigint; also from digits and their radix, or from a sign and bytes."},
 	{usage: "(BigInteger/valueOf x)", fn: toBigInteger, doc: "The same as bigint."},
 	{usage: "(.toBigInteger x)", fn: toBigInteger, doc: "The same as bigint."},
 	{usage: "(.add x y) (.add x y math-context)", doc: "The exact sum of two numbers.",

@@ -59,3 +59,57 @@ func kindsOfClass(class string) (kinds []value.Kind, known bool) {
 
 const objectClasses = "Object UUID Pattern Date Instant LocalDate LocalTime LocalDateTime ZonedDateTime OffsetDateTime " +
 	"YearMonth Year Duration Period DayOfWeek Month"
+
+// A classObject has the text that str gives in Clojure, "class java.lang.Long".
+type classObject struct{ namedObject }
+
+func (k *classObject) Literal() string { return strings.TrimPrefix(k.text, "class ") }
+
+func classOf(c *context, args []val) val {
+	if args[0].IsNil() {
+		return value.Nil
+	}
+	return value.Of(&classObject{newNamedObject(c, "Class", "class "+className(args[0]))})
+}
+
+func className(x val) string {
+	switch x.Kind() {
+	case value.KindString:
+		return "java.lang.String"
+	case value.KindInt:
+		return "java.lang.Long"
+	case value.KindFloat:
+		return "java.lang.Double"
+	case value.KindBool:
+		return "java.lang.Boolean"
+	case value.KindDecimal:
+		return "java.math.BigDecimal"
+	case value.KindBig:
+		return "clojure.lang.BigInt"
+	case value.KindKeyword:
+		return "clojure.lang.Keyword"
+	case value.KindSymbol:
+		return "clojure.lang.Symbol"
+	case value.KindVector:
+		return "clojure.lang.PersistentVector"
+	case value.KindMap:
+		return "clojure.lang.PersistentArrayMap"
+	case value.KindSet:
+		return "clojure.lang.PersistentHashSet"
+	case value.KindFunction:
+		return "clojure.lang.Fn"
+	}
+	if object, ok := x.Payload().(value.Object); ok {
+		return object.Class()
+	}
+	return "java.lang.Object"
+}
+
+func simpleNameOfClass(c *context, args []val) val {
+	class, ok := args[0].Payload().(*classObject)
+	if !ok {
+		panic(value.Expected("a class", args[0]).Hintf("take it with (class x); (type x) gives a keyword"))
+	}
+	name := class.Literal()
+	return ownString(c, name[strings.LastIndexByte(name, '.')+1:])
+}

@@ -30,6 +30,8 @@ var javaEncodings = family{"Encodings of text", inNone, []entry{
 			return c.String(base64Arg(args[0]).EncodeToString(bytesArg(c, args[1])))
 		}},
 	{usage: "(.decode decoder s)", fn: base64Decode, doc: "The bytes that Base64 text stands for; (String. bytes) makes text of them."},
+	{usage: "(MessageDigest/getInstance algorithm)", fn: newDigest, doc: "MD5, SHA-1, SHA-256, SHA-384 or SHA-512, for .digest."},
+	{usage: "(.digest algorithm bytes)", fn: digestBytes, doc: `The bytes of the digest; (format "%02x" b) gives the hex of each.`},
 	{usage: "(Normalizer/normalize s form)", fn: normalizeText, doc: "s in a normal form of Unicode. In NFD, an accent is a mark of its own, which \\p{M} matches."},
 }}
 

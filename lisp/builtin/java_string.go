@@ -85,10 +85,7 @@ var javaStrings = family{"Strings", inNone, []entry{
 		fn: func(c *context, args []val) val { return replaceText(c, args[0], javaNeedle(args), args[2], false) }},
 	{usage: "(.split s pattern) (.split s pattern limit)", doc: "As split, with the pattern of a regex in a string.",
 		fn: func(c *context, args []val) val { return splitText(c, args[0], javaNeedle(args), limitArg(args)) }},
-	{usage: "(.matches s pattern)", doc: "Whether the pattern of a regex matches all of s.",
-		fn: func(c *context, args []val) val {
-			return value.Bool(matchWhole(c, patternArg(args[1]), args[0]).Truthy())
-		}},
+	{usage: "(.matches matcher) (.matches s pattern)", fn: javaMatches, doc: "Whether the pattern of a regex matches all of s."},
 	{usage: "(.toCharArray s)", doc: "The vector of the characters of s.",
 		fn: func(c *context, args []val) val { return c.Vec(stringFirst(args)[0]) }},
 	{usage: "(.getBytes s) (.getBytes s charset)", fn: utf8Bytes, doc: `The UTF-8 bytes of s, from -128 to 127. The only charset is "UTF-8".`},

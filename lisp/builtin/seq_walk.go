@@ -12,26 +12,46 @@ var treeWalks = family{"Walking trees", inWalk, []entry{
 		doc: "All nodes of a tree, each before its children. A node has (children node) if (branch? node) is true."},
 	{usage: "(walk inner outer form)", doc: "Calls inner on each item or entry of form, and outer on the collection of the results.",
 		fn: func(c *context, args []val) val {
-			return c.Call1(args[1], rebuild(c, args[2], 0, func(x val) val { return c.Call1(args[0], x) }))
+			return c.Call1(args[1], rebuild(c, args[2], 0, visitWith(c, args[0])))
 		}},
 	{usage: "(postwalk f form)", doc: "Replaces each part of form by what f makes of it, from the leaves up.",
 		fn: func(c *context, args []val) val {
-			return postwalk(c, args[1], 0, func(x val) val { return c.Call1(args[0], x) })
+			return postwalk(c, args[1], isWalkedEntry(c, args[1]), 0, visitWith(c, args[0]))
 		}},
 	{usage: "(prewalk f form)", doc: "Replaces form by what f makes of it, and then each part of that in the same way.",
 		fn: func(c *context, args []val) val {
-			return prewalk(c, args[1], 0, func(x val) val { return c.Call1(args[0], x) })
+			return prewalk(c, args[1], isWalkedEntry(c, args[1]), 0, visitWith(c, args[0]))
 		}},
 	{usage: "(postwalk-replace replacements form)", doc: "Replaces each part of form that is a key of replacements, from the leaves up.",
-		fn: func(c *context, args []val) val { return postwalk(c, args[1], 0, substitution(c, args[0])) }},
+		fn: func(c *context, args []val) val {
+			return postwalk(c, args[1], isWalkedEntry(c, args[1]), 0, substitution(c, args[0]))
+		}},
 	{usage: "(prewalk-replace replacements form)", doc: "Replaces each part of form that is a key of replacements, from the root down.",
-		fn: func(c *context, args []val) val { return prewalk(c, args[1], 0, substitution(c, args[0])) }},
+		fn: func(c *context, args []val) val {
+			return prewalk(c, args[1], isWalkedEntry(c, args[1]), 0, substitution(c, args[0]))
+		}},
 	{usage: "(keywordize-keys form)", fn: keywordizeKeys, doc: "Turns the string keys of all maps in form into keywords."},
 	{usage: "(stringify-keys form)", fn: stringifyKeys, doc: "Turns the keyword keys of all maps in form into their names."},
 }}
 
+// A visitor gives the replacement for a part of a tree, which may be an entry of a map.
+type visitor func(x val, isEntry bool) val
+
+// visitWith calls f. An entry is a plain vector, so map-entry? knows it by identity while f runs.
+func visitWith(c *context, f val) visitor {
+	return func(x val, isEntry bool) val {
+		if isEntry {
+			defer func(outer val) { c.WalkedEntry = outer }(c.WalkedEntry)
+			c.WalkedEntry = x
+		}
+		return c.Call1(f, x)
+	}
+}
+
+func isWalkedEntry(c *context, x val) bool { return x.IsVector() && x.Identical(c.WalkedEntry) }
+
 // rebuild returns a collection like form with change made to each item, or else form itself.
-func rebuild(c *context, form val, depth int, change func(val) val) val {
+func rebuild(c *context, form val, depth int, change visitor) val {
 	if !isCollection(form) {
 		return form
 	}
@@ -42,7 +62,7 @@ func rebuild(c *context, form val, depth int, change func(val) val) val {
 	unchanged := true
 	for i, x := range items {
 		c.Step()
-		slots[i] = change(x)
+		slots[i] = change(x, form.Kind() == value.KindMap)
 		unchanged = unchanged && slots[i].Identical(x)
 	}
 	if unchanged {
@@ -54,17 +74,17 @@ func rebuild(c *context, form val, depth int, change func(val) val) val {
 	return rebuilt
 }
 
-func postwalk(c *context, form val, depth int, change func(val) val) val {
-	return change(rebuild(c, form, depth, func(x val) val { return postwalk(c, x, depth+1, change) }))
+func postwalk(c *context, form val, isEntry bool, depth int, change visitor) val {
+	return change(rebuild(c, form, depth, func(x val, isEntry bool) val { return postwalk(c, x, isEntry, depth+1, change) }), isEntry)
 }
 
-func prewalk(c *context, form val, depth int, change func(val) val) val {
-	return rebuild(c, change(form), depth, func(x val) val { return prewalk(c, x, depth+1, change) })
+func prewalk(c *context, form val, isEntry bool, depth int, change visitor) val {
+	return rebuild(c, change(form, isEntry), depth, func(x val, isEntry bool) val { return prewalk(c, x, isEntry, depth+1, change) })
 }
 
-func substitution(c *context, replacements val) func(val) val {
+func substitution(c *context, replacements val) visitor {
 	replacements = keyedArg(c, replacements)
-	return func(x val) val {
+	return func(x val, _ bool) val {
 		if place := c.Find(replacements, x, value.Exact); place.Found {
 			return replacements.ValueAt(place)
 		}
@@ -74,14 +94,14 @@ func substitution(c *context, replacements val) func(val) val {
 
 // rekeyAll renames the keys of every map in form.
 func rekeyAll(c *context, form val, depth int, rename func(key val) val) val {
-	inside := func(x val) val { return rekeyAll(c, x, depth+1, rename) }
+	inside := func(x val, _ bool) val { return rekeyAll(c, x, depth+1, rename) }
 	if form.Kind() != value.KindMap {
 		return rebuild(c, form, depth, inside)
 	}
 	c.Nest(depth)
 	renamed := c.BuildMap(form.Len())
 	for key, x := range c.Entries(form) {
-		renamed.Put(rename(inside(key)), inside(x))
+		renamed.Put(rename(inside(key, false)), inside(x, false))
 	}
 	return renamed.Done()
 }

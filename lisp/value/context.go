@@ -108,8 +108,10 @@ type Context struct {
 	Caller
 	// Rounding is what with-precision has set.
 	Rounding decimal.Rounding
-	held     []Value
-	spare    spareBuilders
+	// WalkedEntry is the entry of a map that a walk is handing to its function, or nil.
+	WalkedEntry Value
+	held        []Value
+	spare       spareBuilders
 }
 
 // NewShared returns a Context with no limits and no Caller. What it makes is
