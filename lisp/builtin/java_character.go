@@ -38,6 +38,8 @@ var javaCharacters = family{"Characters", inNone, []entry{
 		fn: func(c *context, args []val) val { return mapCharacter(c, args[0], unicode.ToLower) }},
 	{usage: "(Character/toString ch)", doc: "As char.",
 		fn: func(c *context, args []val) val { return toCharacter(c, args[0]) }},
+	{usage: "(Character/toChars code)", doc: "A vector of the character with that code point, for String..",
+		fn: func(c *context, args []val) val { return c.Vector(toCharacter(c, args[0])) }},
 	{usage: "(Character/getNumericValue ch)", doc: "The value of an ASCII digit, 10 to 35 for an ASCII letter, or -1.",
 		fn: func(_ *context, args []val) val { return characterDigit(args[0], 36) }},
 	{usage: "(Character/digit ch radix)", doc: "The value of an ASCII digit or letter in a radix, or -1.",

@@ -105,11 +105,15 @@ func className(x val) string {
 	return "java.lang.Object"
 }
 
-func simpleNameOfClass(c *context, args []val) val {
-	class, ok := args[0].Payload().(*classObject)
+func classArg(v val) *classObject {
+	class, ok := v.Payload().(*classObject)
 	if !ok {
-		panic(value.Expected("a class", args[0]).Hintf("take it with (class x); (type x) gives a keyword"))
+		panic(value.Expected("a class", v).Hintf("take it with (class x); (type x) gives a keyword"))
 	}
-	name := class.Literal()
+	return class
+}
+
+func simpleNameOfClass(c *context, args []val) val {
+	name := classArg(args[0]).Literal()
 	return ownString(c, name[strings.LastIndexByte(name, '.')+1:])
 }

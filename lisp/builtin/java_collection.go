@@ -15,6 +15,14 @@ var javaCollections = family{"Collections and arrays", inNone, []entry{
 	{usage: "(.iterator coll)", fn: toArray, doc: "As vec."},
 	{usage: "(.toArray coll)", fn: toArray, doc: "As vec."},
 	{usage: "(Collections/binarySearch sorted x)", fn: binarySearch, doc: "The index of x in a sorted sequence; if it is not there, -1 less the index that it would have."},
+	{usage: "(Collections/max coll)", doc: "The greatest item, by compare.",
+		fn: func(c *context, args []val) val { return outermostItem(c, args[0], 1) }},
+	{usage: "(Collections/min coll)", doc: "The least item, by compare.",
+		fn: func(c *context, args []val) val { return outermostItem(c, args[0], -1) }},
+	{usage: "(Comparator/naturalOrder)", doc: "A function like compare.",
+		fn: func(c *context, _ []val) val { return orderTimes(c, 1) }},
+	{usage: "(Comparator/reverseOrder)", fn: reverseOrder, doc: "A comparator that puts the greatest first."},
+	{usage: "(Collections/reverseOrder)", fn: reverseOrder, doc: "The same as Comparator/reverseOrder."},
 	{usage: "(iterator-seq coll)", fn: toArray, in: inCore, doc: "As vec."},
 	{usage: "(to-array coll)", fn: toArray, in: inCore, doc: "As vec: an array is a vector, and cannot be changed."},
 	{usage: "(into-array coll) (into-array class coll)", fn: toArray, in: inCore, doc: "As to-array."},
@@ -67,4 +75,26 @@ func newArray(c *context, source, zero val, convert func(*context, []val) val) v
 		slots[i] = convert(c, items[i:i+1])
 	}
 	return array
+}
+
+func outermostItem(c *context, coll val, sign int) val {
+	items := c.Items(coll)
+	if len(items) == 0 {
+		panic(value.Expected("a collection with an item", coll))
+	}
+	best := items[0]
+	for _, x := range items[1:] {
+		if c.Step(); sign*c.Compare(x, best) > 0 {
+			best = x
+		}
+	}
+	return best
+}
+
+func reverseOrder(c *context, _ []val) val { return orderTimes(c, -1) }
+
+func orderTimes(c *context, sign int) val {
+	return withArity(2, c.Closure("comparator", nil, func(c *context, args []val) val {
+		return value.Int(sign * c.Compare(args[0], args[1]))
+	}))
 }

@@ -21,6 +21,20 @@ var javaAddresses = family{"URIs and URLs", inNone, []entry{
 			_, parts := addressArg(args[0])
 			return textOrNil(c, strings.TrimSuffix(parts.Host, ":"+parts.Port()))
 		}},
+	{usage: "(.getAuthority address)", doc: "The user, the host and the port together, or nil.",
+		fn: func(c *context, args []val) val {
+			a, parts := addressArg(args[0])
+			if parts.User != nil {
+				return ownString(c, a.shown(parts.User.String())+"@"+parts.Host)
+			}
+			return textOrNil(c, parts.Host)
+		}},
+	{usage: "(.getUserInfo address)", doc: "What stands before the @, or nil.",
+		fn: func(c *context, args []val) val {
+			a, parts := addressArg(args[0])
+			return textOrNil(c, a.shown(parts.User.String()))
+		}},
+	{usage: "(.resolve address reference)", fn: resolveAddress, doc: `The URI that a link such as "../b" stands for on the page at address.`},
 	{usage: "(.getPort address)", doc: "The port, or -1.",
 		fn: func(_ *context, args []val) val {
 			_, parts := addressArg(args[0])
@@ -97,4 +111,18 @@ func textOrNil(c *context, s string) val {
 		return value.Nil
 	}
 	return ownString(c, s)
+}
+
+func resolveAddress(c *context, args []val) val {
+	_, base := addressArg(args[0])
+	reference := args[1]
+	if isText(reference) {
+		reference = newAddress(c, "URI", reference)
+	}
+	_, link := addressArg(reference)
+	resolved := base.ResolveReference(link)
+	if base.Host == "" && !strings.HasPrefix(base.Path, "/") && link.Host == "" && !strings.HasPrefix(link.Path, "/") {
+		resolved.Path, resolved.RawPath = strings.TrimPrefix(resolved.Path, "/"), strings.TrimPrefix(resolved.RawPath, "/") // stays relative
+	}
+	return newAddress(c, "URI", c.String(resolved.String()))
 }

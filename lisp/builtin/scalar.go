@@ -13,6 +13,8 @@ var scalarTests = family{"Testing values", inCore, []entry{
 	{usage: "(boolean x)", doc: "false for nil and false, and true for all else.",
 		fn: func(_ *context, args []val) val { return value.Bool(args[0].Truthy()) }},
 	{usage: "(class x)", fn: classOf, doc: "The class that Clojure would give x, or nil for nil."},
+	{usage: "(.getName class)", in: inNone, doc: `The full name of a class, such as "java.lang.Long".`,
+		fn: func(c *context, args []val) val { return ownString(c, classArg(args[0]).Literal()) }},
 	{usage: "(.getSimpleName class)", fn: simpleNameOfClass, in: inNone, doc: `The name of a class, such as "Long".`},
 	{usage: "(type x)", fn: typeOf,
 		doc: "What sort of value x is, as one of :map, :vector, :set, :string, :number, :boolean, :keyword, :symbol, :function, :regex and :java_object; nil for nil."},
