@@ -2,6 +2,7 @@ package builtin
 
 import (
 	"math/bits"
+	"slices"
 
 	"github.com/ptcc-dev/ptcc/lisp/value"
 )
@@ -21,7 +22,7 @@ var mappings = family{"Mapping and filtering", inCore, []entry{
 	{usage: "(keep f) (keep f coll)", fn: keep, doc: "The results of f that are not nil."},
 	{usage: "(keep-indexed f) (keep-indexed f coll)", fn: keepIndexed, doc: "The results of (f index item) that are not nil."},
 	{usage: "(distinct) (distinct coll)", doc: "The first of each set of equal items, in their order.",
-		fn: func(c *context, args []val) val { return process{step: emitUnseen}.run(c, value.Nil, args) }},
+		fn: distinct},
 	{usage: "(distinct-by key coll)", in: inNone, doc: "The first item for each value of a key, in their order.",
 		fn: func(c *context, args []val) val { return process{step: emitUnseen}.run(c, args[0], args[1:]) }},
 	{usage: "(dedupe) (dedupe coll)", fn: dedupe, doc: "The items, without those that equal the one before."},
@@ -189,6 +190,18 @@ func keepIndexed(c *context, args []val) val {
 		x = c.Call2(s.argument(), value.Int(s.index), x)
 		return s.emitIf(c, !x.IsNil(), result, x)
 	}}.run(c, args[0], args[1:])
+}
+
+func distinct(c *context, args []val) val {
+	const few = 12 // for which comparing all pairs costs less than making a set
+	if len(args) == 0 || !args[0].IsVector() || args[0].Len() > few {
+		return process{step: emitUnseen}.run(c, value.Nil, args)
+	}
+	items, at := c.Items(args[0]), 0
+	return Sift(c, args[0], items, func(x val) bool {
+		at++
+		return !slices.ContainsFunc(items[:at-1], func(earlier val) bool { return c.SameKey(earlier, x) })
+	})
 }
 
 // emitUnseen emits an item whose key is new. With no key function, the key is the item.

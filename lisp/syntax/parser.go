@@ -113,7 +113,7 @@ func (p *Parser) Reread(source, namespace string, start, end int32, pos diag.Pos
 
 // Release gives up the Items of every form read so far, so that a long text is
 // read in the memory of its largest form. Their Text stays valid.
-func (p *Parser) Release() { p.store.release() }
+func (p *Parser) Release() { p.release() }
 
 // Diagnostics returns the faults found since Reset, in the order of the text.
 func (p *Parser) Diagnostics() []*diag.Diagnostic { return p.faults }

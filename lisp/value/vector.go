@@ -191,7 +191,7 @@ func (c *Context) Slice(v Value, from, to int) Value {
 // roomy is the capacity for a vector of that length that is likely to grow.
 func roomy(length int) int {
 	if length < 1<<14 {
-		return max(2*length, 3)
+		return max(2*length, 7)
 	}
 	return length + length/2
 }
