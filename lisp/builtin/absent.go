@@ -90,7 +90,7 @@ var absences = [...]Absence{
 	{noMacros, "eval load load-file load-reader load-string compile", "code is not data: keep functions in a map and call one, as in (({\"+\" + \"-\" -} op) a b)"},
 	{noMacros, "read read+string reader-conditional reader-conditional? " +
 		"tagged-literal tagged-literal? default-data-readers *data-readers* *default-data-reader-fn* *read-eval* *reader-resolver* *suppress-read*",
-		"read text with (parse-long s), (parse-double s) or (json/parse-string s)"},
+		"read text with (edn/read-string s), (parse-long s) or (json/parse-string s)"},
 	{noMacros, "while", "carry the state in a loop: (loop [i 0] (if (< i 10) (recur (inc i)) i))"},
 
 	{noVars, "ns in-ns require use refer refer-clojure alias create-ns remove-ns loaded-libs add-classpath *ns*",
@@ -129,7 +129,6 @@ var absences = [...]Absence{
 	{noJava, "bean memfn proxy proxy-call-with-super proxy-mappings proxy-name proxy-super construct-proxy get-proxy-class init-proxy " +
 		"update-proxy gen-class gen-interface enumeration-seq uri?",
 		"use maps, vectors and functions; for a method as a function, write #(.method %)"},
-	{noJava, "clojure.lang.PersistentQueue", "a vector is a queue: start from [], add with conj, read the front with first and drop it with rest"},
 	{noJava, "StringBuilder StringBuffer StringWriter .append .reverse", "collect the parts in a vector, and join them with (str/join parts); (str/reverse s) reverses"},
 	{noJava, "ArrayList ArrayDeque LinkedList Stack HashMap LinkedHashMap TreeMap HashSet LinkedHashSet TreeSet PriorityQueue Collections Arrays .put",
 		"use [], {} and #{}, which conj and assoc extend: maps and sets stay in key order, so (first s) is the least"},

@@ -26,7 +26,7 @@ var edits = family{"Changing collections", inCore, []entry{
 		fn: func(c *context, args []val) val { return without(c, args, value.KindSet, "a set") }},
 	{usage: "(conj) (conj coll & items)", fn: conj, quick: QuickConj, traits: Edits,
 		doc: "Adds items to the end of a vector, members to a set, or [key value] pairs to a map."},
-	{usage: "(pop vector)", fn: pop, traits: Edits, doc: "A vector without its last item; nil if it has none."},
+	{usage: "(pop vector)", fn: pop, traits: Edits, doc: "A vector without its last item; nil if it has none. A queue loses its first."},
 	{usage: "(merge & maps)", traits: Edits,
 		doc: "One map of all entries, where later values win. A keyword and its string are one key, which keeps its first spelling.",
 		fn:  func(c *context, args []val) val { return merge(c, value.Nil, args) }},
@@ -93,6 +93,9 @@ func QuickConj(c *context, coll, x val, count int) (val, bool) {
 }
 
 func pop(c *context, args []val) val {
+	if queue := args[0]; queue.IsQueue() {
+		return c.Queue(c.Slice(queue, min(1, queue.Len()), queue.Len()))
+	}
 	if stackArg(args[0]).Len() == 0 {
 		return value.Nil
 	}

@@ -16,7 +16,7 @@ var lookups = family{"Looking things up", inCore, []entry{
 		doc: "The item or character at an index; default, or nil, when there is none."},
 	{usage: "(count coll)", fn: count, traits: Borrows, doc: "The number of items, entries or characters; 0 for nil."},
 	{usage: "(empty? coll)", fn: isEmpty, traits: Borrows, doc: "Whether a collection or a string has nothing in it; true for nil."},
-	{usage: "(peek vector)", fn: peek, traits: Borrows, doc: "The last item of a vector, or nil."},
+	{usage: "(peek vector)", fn: peek, traits: Borrows, doc: "The last item of a vector or the first of a queue, or nil."},
 	{usage: "(select-keys map keys)", fn: selectKeys, doc: "A map of those keys that are present, spelt as they were asked for."},
 	{usage: "(keys map)", doc: "The keys of a map, in key order.",
 		fn: func(c *context, args []val) val { return projection(c, args[0], c.Keys, 0) }},
@@ -130,6 +130,9 @@ func peek(_ *context, args []val) val {
 	stack := stackArg(args[0])
 	if stack.Len() == 0 {
 		return value.Nil
+	}
+	if stack.IsQueue() {
+		return stack.At(0)
 	}
 	return stack.At(stack.Len() - 1).Freeze()
 }

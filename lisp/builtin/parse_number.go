@@ -11,8 +11,9 @@ import (
 )
 
 var numberParsers = family{"Reading numbers", inCore | inString, []entry{
-	{usage: "(read-string s)", fn: readNumber, in: inCore, doc: "The integer or the float that s spells. It reads no other data, and no code."},
-	{usage: "(clojure.edn/read-string s)", fn: readNumber, doc: "The same as read-string."},
+	{usage: "(read-string s)", fn: readData, in: inCore,
+		doc: "The first EDN value in s, or nil if it has none. Nothing is evaluated, a list reads as a vector, and the only tag is #inst."},
+	{usage: "(clojure.edn/read-string s)", fn: readData, doc: "The same as read-string."},
 	{usage: "(parse-long s)", fn: parseLong, doc: "The integer of at most 64 bits that all of s spells, or nil."},
 	{usage: "(parse-int s)", fn: parseLong, doc: "The same as parse-long."},
 	{usage: "(parse-double s)", doc: "The float that s spells, with any space around it, or nil.",
@@ -86,12 +87,14 @@ func readFloat(s string) (float64, bool) {
 	return f, err == nil || errors.Is(err, strconv.ErrRange)
 }
 
-func readNumber(c *context, args []val) val {
-	s := strings.TrimSpace(stringArg(args[0]))
-	n := jsonOrNil(c, strings.TrimPrefix(s, "+"), false)
-	if !n.IsNumber() {
-		panic(value.Expected("the text of a plain number", args[0]).
-			Hintf("read text with (parse-long s), (parse-double s) or (json/parse-string s), which give nil instead of failing"))
+// readData spares a plain number the reader, which a prelude's constant does not have.
+func readData(c *context, args []val) val {
+	text := stringArg(args[0])
+	s := strings.TrimSpace(text)
+	if digits := withoutSign(s); digits != "" && isDecimalDigit(digits[0]) {
+		if n := jsonOrNil(c, strings.TrimPrefix(s, "+"), false); n.IsNumber() {
+			return n
+		}
 	}
-	return n
+	return c.ReadData(text)
 }

@@ -18,7 +18,7 @@ func itemCountArg(v val) int {
 // asVector returns the items of a sequence as a vector. It never copies one, as Context.Vec may.
 func asVector(c *context, coll val) val {
 	if coll.IsVector() {
-		return coll
+		return c.Plain(coll)
 	}
 	return c.Hold(c.Vec(coll))
 }

@@ -22,12 +22,12 @@ const growShare = 4
 
 // concatenate is an editing function; see Value.Freeze.
 func concatenate(c *context, args []val) val {
-	head := optional(args, 0)
+	head := c.Plain(optional(args, 0))
 	if !head.IsVector() {
 		head = asVector(c, head.Freeze())
 	}
 	if last := len(args) - 1; last > 0 && args[last].IsVector() && outweighs(c, args[last], head, args[1:last]) {
-		tail := c.Build(args[last])
+		tail := c.Build(c.Plain(args[last]))
 		for _, coll := range slices.Backward(args[1:last]) {
 			tail.Value = consAll(c, c.Items(coll), tail.Value)
 		}

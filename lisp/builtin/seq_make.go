@@ -17,6 +17,9 @@ var constructors = family{"Making collections", inCore, []entry{
 		}},
 	{usage: "(vec coll)", in: inCore | inSet, doc: "A vector of the items, the entries or the characters.",
 		fn: func(c *context, args []val) val { return asVector(c, args[0]) }},
+	{usage: "clojure.lang.PersistentQueue/EMPTY", in: inNone,
+		doc: "The empty queue: conj and into add at its end, and peek and pop work at its front. To all else it is a vector.",
+		fn:  func(*context, []val) val { return value.EmptyQueue }},
 	{usage: "(set coll)", in: inCore | inSet, doc: "A set of the items.",
 		fn: func(c *context, args []val) val { return asSet(c, args[0]) }},
 	{usage: "(hash-set & members)", fn: newSet, in: inCore | inSet, doc: "A set of the arguments."},
@@ -109,7 +112,7 @@ func pourInto(c *context, args []val) val {
 		return transduceItems(c, args[1], value.Of(&conjFunction), args[0], c.Items(args[2]))
 	}
 	switch to, from := args[0], args[1]; {
-	case to.IsVector():
+	case to.IsVector() && !to.IsQueue():
 		return concatenate(c, args)
 	case to.Kind() == value.KindMap && from.Kind() == value.KindMap:
 		return c.Conj(to, from)

@@ -167,7 +167,7 @@ func Sift(c *context, coll val, items []val, keeps func(val) bool) val {
 		}
 	}
 	if total == len(items) && coll.IsVector() {
-		return coll
+		return c.Plain(coll)
 	}
 	kept, slots := c.NewVector(total)
 	for word, marked := range marks {

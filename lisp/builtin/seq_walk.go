@@ -67,7 +67,7 @@ func rebuild(c *context, form val, depth int, change visitor) val {
 	}
 	if unchanged {
 		rebuilt = form
-	} else if !form.IsVector() {
+	} else if !form.IsVector() || form.IsQueue() {
 		rebuilt = conjAll(c, c.Empty(form), slots).Freeze()
 	}
 	c.Release(mark)

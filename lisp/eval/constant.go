@@ -69,7 +69,7 @@ func (w *literalWriter) write(n *ir.Node, v value.Value, depth int) bool {
 		n.Op = ir.String + ir.Op(kind-value.KindString)
 		n.Text, _ = v.AsName()
 	case value.KindVector:
-		return w.writeItems(n, ir.Vector, w.c.Items(v), depth)
+		return !v.IsQueue() && w.writeItems(n, ir.Vector, w.c.Items(v), depth)
 	case value.KindSet:
 		return w.c.Empty(v).Identical(value.EmptySet) && w.writeItems(n, ir.Set, w.c.Items(v), depth)
 	case value.KindMap:

@@ -28,6 +28,8 @@ type Host interface {
 	CallTool(t *Thread, name string, args []value.Value) value.Value
 	// Discover answers a discovery form.
 	Discover(c *value.Context, form string, args []value.Value) value.Value
+	// ReadData answers read-string.
+	ReadData(c *value.Context, text string) value.Value
 	// Data returns data/NAME, given NAME as a keyword.
 	Data(c *value.Context, name value.Value) value.Value
 }

@@ -188,3 +188,8 @@ func (t *Thread) Now() time.Time {
 func (t *Thread) Discover(form string, args []value.Value) value.Value {
 	return t.m.requireHost("use "+form).Discover(&t.context, form, args)
 }
+
+// ReadData implements value.Caller.
+func (t *Thread) ReadData(text string) value.Value {
+	return t.m.requireHost("read EDN").ReadData(&t.context, text)
+}

@@ -37,6 +37,8 @@ type Caller interface {
 	Now() time.Time
 	// Discover answers the discovery form of that name.
 	Discover(form string, args []Value) Value
+	// ReadData returns the first form of a text as data, or nil if it has none.
+	ReadData(text string) Value
 	// Deepen counts the levels of the running builtin's own recursion as depth of calls.
 	Deepen(levels int)
 	// Finish ends the whole program with a result, or with a failure.

@@ -49,6 +49,9 @@ func (c *Context) importedVector(v Value, depth int) (Value, *Misfit) {
 			return Nil, misfit.Under(Int(i))
 		}
 	}
+	if v.IsQueue() {
+		return c.Queue(copied), nil
+	}
 	return copied, nil
 }
 

@@ -13,6 +13,8 @@ type patched struct {
 	size    int
 	// edits counts the changes to all versions that descend from one flat vector.
 	edits *int
+	// isQueue marks a queue, which may have no changes at all; see EmptyQueue.
+	isQueue bool
 }
 
 // A patch is a node of the trie. A missing node means that the base holds.
@@ -83,6 +85,7 @@ func (p *patched) copyTo(into []Value, from int) {
 // patch sets item i of a frozen vector, which grows to have one.
 func (c *Context) patch(v Value, i int, x Value) Value {
 	var next patched
+	v = c.Plain(v)
 	switch p := v.payload.(type) {
 	case *patched:
 		next = *p

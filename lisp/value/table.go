@@ -66,6 +66,9 @@ func (c *Context) Empty(v Value) Value {
 	if t, ok := v.payload.(*table); ok && !t.keys.comparator.IsNil() {
 		return c.SortedBy(t.keys.comparator, t.set)
 	}
+	if v.IsQueue() {
+		return EmptyQueue
+	}
 	return [KindReduced + 1]Value{KindVector: EmptyVector, KindMap: EmptyMap, KindSet: EmptySet}[v.Kind()]
 }
 

@@ -180,6 +180,9 @@ func (c *Context) Slice(v Value, from, to int) Value {
 			storage, stored = &p.header, int(p.high-p.low)
 		}
 	case *patched:
+		if p.isQueue {
+			return c.Slice(c.unmark(v), from, to)
+		}
 		storage, stored = &p.header, p.size
 	}
 	if c.copies(storage, to-from, stored) {
@@ -220,6 +223,8 @@ func (c *Context) push(v, x Value) Value {
 	case isFlat && b.owned:
 		v, b = c.own(v, roomy(length))
 		end = length
+	case v.IsQueue():
+		return c.Queue(c.push(c.unmark(v), x))
 	case length < smallVector:
 		v, b = c.own(v, length+length/2+1)
 		end = length
