@@ -26,7 +26,8 @@ func recurs(n *ir.Node) bool {
 // builtin still makes the result, but the fn needs no closure and no frame for each item.
 func (l *linker) overItems(b *builtin.Builtin, n *ir.Node) (expr, bool) {
 	maps, wanted := b.Name == "map" || b.Name == "mapv", b.Name != "remove"
-	if !maps && wanted && b.Name != "filter" && b.Name != "filterv" || !isWrittenFn(&n.Kids[1], 1) {
+	sifts := b.Name == "filter" || b.Name == "filterv" || b.Name == "remove"
+	if !maps && !sifts || !isWrittenFn(&n.Kids[1], 1) {
 		return expr{}, false
 	}
 	s, clause := l.fn, n.Kids[1].Kids[0].Kids

@@ -213,13 +213,6 @@ func (b *Cell) Conj(x Value) { b.Value = b.c.Conj(b.Value, x) }
 // Put sets exactly that key of a map.
 func (b *Cell) Put(key, x Value) { b.Value = b.c.Store(b.Value, b.c.Find(b.Value, key, Exact), key, x) }
 
-// Insert adds x to a set, and reports whether it was new.
-func (b *Cell) Insert(x Value) bool {
-	before := b.Value.Len()
-	b.Conj(x)
-	return b.Value.Len() > before
-}
-
 // BuildTally is Build for a map with an entry for each key among so many items, which repeat.
 // For many, it is a table from the start, where finding a key takes one probe and no guess.
 func (c *Context) BuildTally(items int) *Cell {

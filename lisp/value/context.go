@@ -10,8 +10,8 @@ import (
 )
 
 const (
-	// MaxNesting bounds how deep equality, hashing, printing and other walks go into a value.
-	MaxNesting = 10_000
+	// maxNesting bounds how deep equality, hashing, printing and other walks go into a value.
+	maxNesting = 10_000
 	// shallow is the depth of a walk that every call is assumed to make.
 	shallow = 8
 )
@@ -150,8 +150,8 @@ func (c *Context) Nest(depth int) {
 }
 
 func (c *Context) nestDeep(depth int) {
-	if depth > MaxNesting {
-		panic(diag.Errorf(diag.DepthExceeded, "a value is nested more than %d deep", MaxNesting).
+	if depth > maxNesting {
+		panic(diag.Errorf(diag.DepthExceeded, "a value is nested more than %d deep", maxNesting).
 			Hintf("collect items with conj instead of wrapping the previous result"))
 	}
 	if c.Caller != nil {

@@ -24,8 +24,8 @@ func (c *Context) FromGo(x any) (Value, error) {
 }
 
 func (k *converter) fromGo(x any, depth int) (Value, *Misfit) {
-	if k.c.Step(); depth > MaxNesting {
-		return Nil, Misfitf("the data contains itself, or is nested more than %d deep", MaxNesting)
+	if k.c.Step(); depth > maxNesting {
+		return Nil, Misfitf("the data contains itself, or is nested more than %d deep", maxNesting)
 	}
 	switch x := x.(type) {
 	case nil:

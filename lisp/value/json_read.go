@@ -50,8 +50,8 @@ func (k *converter) read(depth int) (Value, error) {
 	case b == '"':
 		return k.readString()
 	case b == '{' || b == '[':
-		if k.at++; depth >= MaxNesting {
-			return Nil, JSONLimit{diag.Errorf(diag.DepthExceeded, "the JSON is nested more than %d deep", MaxNesting)}
+		if k.at++; depth >= maxNesting {
+			return Nil, JSONLimit{diag.Errorf(diag.DepthExceeded, "the JSON is nested more than %d deep", maxNesting)}
 		}
 		if b == '{' {
 			return k.readObject(depth + 1)

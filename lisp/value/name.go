@@ -1,8 +1,6 @@
 package value
 
-import (
-	"sync/atomic"
-)
+import "sync/atomic"
 
 // A keyword is not interned. Each one written in a program is an object of its
 // own, so its cache serves just that place in the code.

@@ -30,8 +30,8 @@ const (
 	shortString = 64
 	chunkBytes  = 256
 
-	// MaxStringBytes is the longest string that a window can show.
-	MaxStringBytes = 1<<31 - 1
+	// maxStringBytes is the longest string that a window can show.
+	maxStringBytes = 1<<31 - 1
 )
 
 type chunk struct {
@@ -67,7 +67,7 @@ func (c *Context) StringOf(b []byte) Value {
 }
 
 func (c *Context) allocText(bytes int) {
-	if bytes > MaxStringBytes {
+	if bytes > maxStringBytes {
 		bytes = 1 << 62 // over any limit
 	}
 	c.Alloc(objectBytes + bytes)
