@@ -120,3 +120,30 @@ func TestAFaultInOneWorkerEndsThemAll(t *testing.T) {
 	assert.LessOrEqual(t, waiting.Load(), int32(3))
 	assert.Equal(t, ":found", valueOf(t, session, "(pcalls #(tool/block {}) #(return :found))"))
 }
+
+func TestAWorkersPrecisionDoesNotOutliveItsRun(t *testing.T) {
+	var arrived sync.WaitGroup
+	meet := func(context.Context, map[string]any) (any, error) {
+		arrived.Done()
+		arrived.Wait() // so that each call is on a thread of its own
+		return nil, nil
+	}
+	config := lisp.Config{Tools: map[string]lisp.Tool{"meet": meet}}
+	for range 20 {
+		arrived.Add(8)
+		assert.Equal(t, "[1.2M]", valueOf(t, newSession(t, config),
+			"(distinct (with-precision 2 (pmap (fn [_] (tool/meet {}) (+ 1.23M 0M)) (range 8))))"))
+		// Runs that are under way at once take different threads from the pool.
+		var others sync.WaitGroup
+		arrived.Add(8)
+		for range 8 {
+			other := newSession(t, config)
+			others.Go(func() {
+				result, err := other.Run(t.Context(), "(tool/meet {}) (+ 19.99M 0M)")
+				assert.NoError(t, err)
+				assert.Equal(t, "19.99M", result.Value.String())
+			})
+		}
+		others.Wait()
+	}
+}

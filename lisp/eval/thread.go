@@ -83,8 +83,8 @@ func (t *Thread) close() {
 		t.base.above, t.large = nil, false
 	}
 	t.base.site = callback
-	t.context.Release(0)
-	t.m, t.context.Budget, t.capture, t.origin = nil, nil, nil, nil
+	t.context.Reset()
+	t.m, t.capture, t.origin = nil, nil, nil
 	threads.Put(t)
 }
 

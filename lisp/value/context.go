@@ -166,6 +166,12 @@ func (c *Context) Hold(v Value) Value {
 	return v
 }
 
+// Reset drops all that c has of its session, and keeps only its Caller and its scratch space.
+func (c *Context) Reset() {
+	c.Release(0)
+	*c = Context{Caller: c.Caller, held: c.held, spare: c.spare}
+}
+
 // Held returns a mark for Release.
 func (c *Context) Held() int { return len(c.held) }
 
